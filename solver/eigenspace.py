@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from solver.algebraic import signs
-from solver.algebraic.letters import is_nonnegative
 from solver.algebraic.linear import Rows, Vector, added, dot, scaled, shifted
+from solver.algebraic.positivity import is_nonnegative
 from solver.algebraic.scalar import RootOf, Scalar, common_factor, content, polynomial_at
 from solver.elimination import Reduction
 from solver.spectrum import LAMBDA, at, determinant, minor

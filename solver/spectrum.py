@@ -7,8 +7,9 @@ from functools import cache
 
 from solver.algebraic import signs
 from solver.algebraic.balls import BeyondBudget
-from solver.algebraic.letters import derivative, substitute, without_radicals
+from solver.algebraic.letters import derivative, substitute
 from solver.algebraic.linear import Rows, rational_matrix
+from solver.algebraic.positivity import without_radicals
 from solver.algebraic.radicals import either_root
 from solver.algebraic.roots import roots_of
 from solver.algebraic.scalar import ONE, Field, Letter, Radical, Scalar, content, factors, polynomial_at, total

@@ -9,7 +9,7 @@ from derive.methods.writing import Formatter
 from derive.notation.build import NOUGHT, is_negative, negated, relate, terms_of
 from derive.notation.tree import Formula, Name, names_in
 from solver.algebraic import signs
-from solver.algebraic.letters import is_real_everywhere
+from solver.algebraic.positivity import is_real_everywhere
 from solver.algebraic.radicals import either_root
 from solver.algebraic.scalar import Letter, Scalar, content
 

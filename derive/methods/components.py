@@ -37,7 +37,7 @@ from derive.proof.claims import Assumed, Conditional, Identity, Stated
 from derive.proof.words import Sort
 from solver import pca
 from solver.algebraic import signs
-from solver.algebraic.letters import is_nonnegative, is_positive
+from solver.algebraic.positivity import is_nonnegative, is_positive
 from solver.algebraic.scalar import Scalar
 
 

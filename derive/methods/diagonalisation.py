@@ -23,8 +23,8 @@ from derive.notation.build import (
 from derive.notation.tree import Apply, Formula, Fraction, Matrix, Power, Transpose
 from derive.proof.claims import Cited, Given, Identity
 from solver.algebraic import signs
-from solver.algebraic.letters import is_real_everywhere
 from solver.algebraic.linear import rational_matrix, rows_of, transposed
+from solver.algebraic.positivity import is_real_everywhere
 from solver.spectrum import determinant
 
 

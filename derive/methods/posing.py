@@ -23,6 +23,7 @@ from derive.proof.claims import Assumed, Given
 from derive.proof.words import Sort
 from solver.algebraic import signs
 from solver.algebraic.linear import Rows
+from solver.algebraic.positivity import is_nonnegative
 from solver.algebraic.scalar import Radical
 
 
@@ -48,7 +49,9 @@ def given(matrix: TypedMatrix, work: Work, rule: str, is_large: bool) -> list[St
     work.conditions = Conditions(divisors.added)
     radicals = {g.radicand for row in matrix.rows for x in row for g in x.generators() if isinstance(g, Radical)}
     domain = [compared(divisor, "≠", work.formatter) for divisor in divisors.added]
-    domain += [compared(radicand, "≥", work.formatter) for radicand in radicals if not signs.is_number(radicand)]
+    domain += [
+        compared(each, "≥", work.formatter) for each in radicals if each.has_letters and not is_nonnegative(each)
+    ]
     opening = [step("assume-domain", Assumed(listing(domain), declares=sorts), at=BRIEF)] if domain else []
     real = [step("letters-are-real", at=BRIEF, letters=matrix.letters)] * bool(matrix.letters)
     return [*opening, step(rule, Given(equal(s.C, matrix.written), declares=sorts), at=BRIEF), *named, *real]

@@ -16,8 +16,8 @@ from derive.notation.tree import Formula, Name, Sum, walk
 from solver.algebraic import signs
 from solver.algebraic.balls import Enclosure
 from solver.algebraic.directions import Directions
-from solver.algebraic.letters import is_nonzero, without_radicals
 from solver.algebraic.linear import Rows, Vector, trace, transposed
+from solver.algebraic.positivity import is_nonzero, without_radicals
 from solver.algebraic.scalar import Field, Scalar, content, factors
 from solver.spectrum import LAMBDA, at
 

@@ -12,7 +12,7 @@ from derive.proof.meaning import evaluate
 from derive.proof.relations import links
 from derive.proof.verdict import Fails, Holds, Verdict, every, holds_if
 from solver.algebraic import signs
-from solver.algebraic.letters import is_nonnegative, is_nonzero, is_positive
+from solver.algebraic.positivity import is_nonnegative, is_nonzero, is_positive
 from solver.algebraic.scalar import ZERO, Scalar
 
 

@@ -11,8 +11,8 @@ from derive.proof.totals import Totals
 from derive.proof.words import IDENTITY, Atom, Sort, Words, single
 from derive.records import record
 from solver.algebraic import signs
-from solver.algebraic.letters import is_nonzero, is_positive
 from solver.algebraic.linear import Rows
+from solver.algebraic.positivity import is_nonzero, is_positive
 from solver.algebraic.scalar import Field, Scalar
 
 Value = Scalar | Rows | Words | Enclosed

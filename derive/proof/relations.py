@@ -19,7 +19,8 @@ from derive.proof.verdict import Fails, Holds, Undecidable, Undecided, Verdict, 
 from derive.proof.witnesses import inner_product_at
 from derive.proof.words import Inner, Words
 from solver.algebraic import signs
-from solver.algebraic.letters import is_nonnegative, is_positive, substitute
+from solver.algebraic.letters import substitute
+from solver.algebraic.positivity import is_nonnegative, is_positive
 from solver.algebraic.scalar import Letter, Scalar
 
 Link = tuple[Formula, str | Arrow, Formula]

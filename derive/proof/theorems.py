@@ -31,8 +31,8 @@ from derive.proof.meaning import evaluate, scalar
 from derive.proof.verdict import Fails, Holds, Undecided, Verdict, every, given_that
 from derive.proof.words import IDENTITY, Sort, Words
 from solver.algebraic import signs
-from solver.algebraic.letters import is_positive
 from solver.algebraic.linear import Rows, Vector, is_diagonal, rows_of, transposed
+from solver.algebraic.positivity import is_positive
 from solver.algebraic.scalar import Letter, RootOf, Scalar, polynomial_at
 
 Schema = Callable[[Formula, Context], Verdict | None]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from flint import fmpq, fmpz
 
 from solver.algebraic import signs
+from solver.algebraic.positivity import is_nonnegative
 from solver.algebraic.scalar import ONE, ZERO, Field, Radical, Scalar, content, factors, product
 
 
@@ -80,14 +81,22 @@ def _new_radical(field: Field, value: Scalar) -> Scalar:
     return _rational_root(field, scale) * Scalar.of(field, Radical(value / Scalar(scale)))
 
 
+def _letter_root(field: Field, value: Scalar) -> Scalar:
+    """What has one sign for all values of the letters comes outside."""
+    if next(value.terms())[0] < 0 and is_nonnegative(-value):
+        return imaginary_unit(field) * _letter_root(field, -value)
+    outside = product(part ** (power // 2) for part, power in factors(value)[1] if power > 1 and is_nonnegative(part))
+    return _new_radical(field, value) if outside == 1 else outside * square_root(field, value / outside**2)
+
+
 def square_root(field: Field, value: Scalar) -> Scalar:
-    """The principal root: √(x²) is |x|, not x."""
+    """The principal root: √(x²) is |x|, not x, and √(−x²) is i|x|."""
     if value.rational is not None:
         return _rational_root(field, value.rational)
     top, bottom = value.numerator, value.denominator
     if bottom != 1:
         return square_root(field, top * bottom) / square_root(field, bottom * bottom)
-    return _number_root(field, value) if signs.is_number(value) else _new_radical(field, value)
+    return _number_root(field, value) if signs.is_number(value) else _letter_root(field, value)
 
 
 def either_root(field: Field, value: Scalar) -> Scalar:

@@ -10,7 +10,7 @@ from flint import acb, acb_poly, fmpq_poly
 from solver.algebraic import signs
 from solver.algebraic.balls import precision, rising_precision
 from solver.algebraic.isolation import Isolation
-from solver.algebraic.letters import without_radicals
+from solver.algebraic.positivity import without_radicals
 from solver.algebraic.scalar import Field, Letter, RootOf, Scalar, polynomial_at
 
 _UNKNOWN = Letter("the unknown of a norm")

@@ -182,3 +182,16 @@ def test_a_constraint_with_a_thousand_inner_products_is_proved():
     objective = "+".join(f"a_{{{k}}}^T v" for k in range(48))
     steps = json.loads(derive.lagrange(objective, "v^T v = 1").to_json())["steps"]
     assert "into-constraints" in [step["rule"] for step in steps[-1]["substeps"]]
+
+
+@pytest.mark.parametrize(("entry", "eigenvalue"), [("sqrt(-a^2)", "1 + ai"), ("sqrt(-a^2-1)", "1 + i√(1 + a²)")])
+def test_a_root_of_what_is_never_positive_is_imaginary_and_needs_no_assumption(entry, eigenvalue):
+    text = derive.eigen(f"1, {entry}; {entry}, 1").to_text()
+    assert f"λ₁ = {eigenvalue}" in text
+    assert "makes sense only if" not in text
+    with pytest.raises(derive.InputError, match="not real"):
+        derive.pca(f"1, {entry}; {entry}, 1")
+
+
+def test_the_square_of_what_is_never_negative_comes_out_of_its_root():
+    assert "√(a⁴ + 4a² + 4) = a² + 2" in derive.svd("0, -a^2-2; 1, 0").to_text()

@@ -22,8 +22,8 @@ from derive.quantities.arithmetic import chained
 from derive.quantities.component_deviation import COMPONENT_DEVIATION
 from derive.quantities.problem import as_column, entries_of
 from solver.algebraic import signs
-from solver.algebraic.letters import is_positive
 from solver.algebraic.linear import Rows, dot, rational_matrix, transposed
+from solver.algebraic.positivity import is_positive
 from solver.algebraic.scalar import Scalar
 from solver.eigenspace import gram_schmidt, tidy
 from solver.elimination import Reduction
