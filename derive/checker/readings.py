@@ -98,7 +98,8 @@ class Entries:
 class Eigenvector:
     """`value` may be a span, or hold parameters. One that is `orthogonal` is so to the others of its kind.
 
-    An eigenpair claims its eigenvalue too, which is `with_value`.
+    An eigenpair claims its eigenvalue too, which is `with_value`. Its `number` is its place in a list or the 2 of v₂,
+    under its letter, and says that it is none of the others.
     """
 
     value: Formula
@@ -106,6 +107,7 @@ class Eigenvector:
     unit: bool = False
     orthogonal: bool = False
     with_value: Eigenvalue | None = None
+    number: tuple[str, int] | None = None
 
 
 @record
@@ -119,12 +121,21 @@ class Basis:
 
 @record
 class RowStep:
-    """Without a matrix `before` it, the step starts from C − λI."""
+    """Without a matrix `before` it, the step starts from C − λI. If no step `is_shown`, none is blamed."""
 
     before: Formula | None
     after: Formula
     label: Arrow | None = None
     pairing: Pairing = Pairing()
+    is_shown: bool = True
+
+
+@record
+class Within:
+    """One sample's row of a table, or else the column: z₂ may be the second sample's or the second component's."""
+
+    row: int
+    column: int | None = None
 
 
 @record
@@ -144,6 +155,7 @@ class Gives:
     is_listed: bool = False
     number: int | None = None
     any_divisor: bool = False
+    within: Within | None = None
 
 
 Claim = Same | Root | Eigenvalue | Entries | Eigenvector | Basis | RowStep | Gives | General | Constrained | Misshapen

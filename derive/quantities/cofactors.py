@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from derive.quantities.problem import MATRIX
-from derive.quantities.quantity import Mistake, Quantity
+from derive.quantities.quantity import Mistake, Quantity, Same
 from solver.algebraic.linear import Rows
 from solver.spectrum import determinant, minor
 
@@ -18,5 +18,6 @@ COFACTORS = Quantity(
     (MATRIX,),
     _signed_minors,
     "entry",
+    Same.UP_TO_TRANSPOSE,
     mistakes=(Mistake("determinant-sign", lambda given: [_signed_minors(given[MATRIX], 1)]),),
 )

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from derive.proof.verdict import Undecidable
@@ -55,7 +56,7 @@ EIGENVALUES: Quantity = Quantity(
         Mistake("root-sign", _negated),
         Mistake("lost-root", lambda given: [given[EIGENVALUES][:-1], given[EIGENVALUES][1:]]),
         *(
-            Mistake(each.code, partial(_of_wrong_polynomials, each))
+            replace(each, gives=partial(_of_wrong_polynomials, each))
             for each in POLYNOMIAL.mistakes
             if each.code in ("reduced-first", "determinant-split")
         ),

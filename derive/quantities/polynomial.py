@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from derive.notation.build import add, minus, power
@@ -59,6 +60,10 @@ def _broken_squares(formula: Formula) -> Iterator[Formula]:
                     yield from (substituted(formula, {node: add(first, last)}) for last in (second, minus(second)))
 
 
+def _of_wrong_shifts(mistake: Mistake, given: Valuation) -> list[Scalar]:
+    return [determinant(rows) for rows in mistake.gives(given)]
+
+
 POLYNOMIAL = Quantity(
     "polynomial",
     "det(C − λI)",
@@ -68,9 +73,9 @@ POLYNOMIAL = Quantity(
     symbols=("p", "χ"),
     mistakes=(
         *(Mistake(each.code, partial(_of_wrong_determinants, each)) for each in DETERMINANT.mistakes),
-        Mistake("lambda-everywhere", lambda given: [determinant(rows) for _, rows in given.mistaken(SHIFTED)]),
-        Mistake("determinant-split", _split),
+        *(replace(each, gives=partial(_of_wrong_shifts, each)) for each in SHIFTED.mistakes),
+        Mistake("determinant-split", _split, of_setting_up=True),
         Mistake("square-of-sum", _without_middle_term, _broken_squares),
-        Mistake("reduced-first", _of_echelon_form),
+        Mistake("reduced-first", _of_echelon_form, of_setting_up=True),
     ),
 )

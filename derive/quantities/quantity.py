@@ -17,6 +17,7 @@ class Same(Enum):
     """When a written value counts as the quantity's."""
 
     EQUAL = "equal"
+    UP_TO_TRANSPOSE = "as it is or transposed"
     UP_TO_SIGN = "up to the sign of each column"
     IN_ANY_ORDER = "in any order"
     SAME_SPAN = "same span"
@@ -24,11 +25,15 @@ class Same(Enum):
 
 @record
 class Mistake:
-    """`gives` the values that the wrong rule leads to, or `rewrites` a formula as the wrong rule would."""
+    """`gives` the values that the wrong rule leads to, or `rewrites` a formula as the wrong rule would.
+
+    Work that has shown the right polynomial has made none `of_setting_up`, whatever a later slip happens to look like.
+    """
 
     code: str
     gives: Callable[[Valuation], Iterable[Any]] = lambda _: ()
     rewrites: Callable[[Formula], Iterable[Formula]] = lambda _: ()
+    of_setting_up: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from derive.quantities.problem import MATRIX, NUMBERS
-from derive.quantities.quantity import Mistake, Quantity, Valuation
+from derive.quantities.quantity import Mistake, Quantity, Same, Valuation
 from solver.algebraic.linear import Rows, shifted
 from solver.algebraic.scalar import Scalar
 from solver.spectrum import LAMBDA
@@ -19,5 +19,6 @@ SHIFTED = Quantity(
     (MATRIX, NUMBERS),
     lambda rows, numbers: shifted(rows, Scalar.of(numbers, LAMBDA)),
     "entry",
-    mistakes=(Mistake("lambda-everywhere", _subtracted_everywhere),),
+    Same.UP_TO_TRANSPOSE,
+    mistakes=(Mistake("lambda-everywhere", _subtracted_everywhere, of_setting_up=True),),
 )

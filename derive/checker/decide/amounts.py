@@ -128,6 +128,11 @@ def gives(claim: Gives, letters: Letters, state: State) -> Outcome:
                     _keep_rounded(true, own.value, place, claim, held, state)
                 return _success(claim.quantity, own.value, place, later(blame, valuation.blame), is_rounded, state)
     failure = _failure(claim, letters, options[-1][0][0], any(each.close for each in misses), state)
+    if claim.within:
+        # The samples may be numbered in another order.
+        own, anywhere = options[-1][0][0], replace(claim, within=None)
+        is_of_another = any(_fits(problem, anywhere, own, state) for problem, _ in _valuations(claim, state))
+        failure = replace(failure, soft=failure.soft or is_of_another)
     return replace(failure, likeness=likeness(misses if state.seeks_mistakes else ()))
 
 

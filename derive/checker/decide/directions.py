@@ -253,6 +253,15 @@ def _among_its_kind(vector: Rough, ranks: tuple[int, ...], writer: Writer, state
     return _apart(vector, others, writer, state) if len(ranks) > 1 else None
 
 
+def _is_given_twice(vector: Rough, number: tuple[str, int], state: State) -> bool:
+    """Notes a numbered eigenvector. A number that comes again starts them afresh, as when they are sorted."""
+    letter, place = number
+    earlier = {} if place in state.vectors.get(letter, {}) else state.vectors.get(letter, {})
+    state.vectors[letter] = earlier | {place: vector}
+    others = (each for own in list(earlier.values())[-_MOST_COMPARED:] for each in (own, worked(values.negate, own)))
+    return any(isinstance(state.judge(Equal(each, vector)), Holds) for each in others)
+
+
 def eigenvector(claim: Eigenvector, letters: Letters, state: State) -> Outcome:
     if claim.with_value and not (root := eigenvalue(claim.with_value, letters, state)).holds:
         return root
@@ -263,6 +272,10 @@ def eigenvector(claim: Eigenvector, letters: Letters, state: State) -> Outcome:
         if not outcome.holds:
             failures.append(outcome)
             continue
+        # A repeated eigenvalue may have only one direction to give.
+        is_simple = len(outcome.directions[0].ranks) == 1 and outcome.blame is None
+        if claim.number and is_simple and _is_given_twice(vectors[0], claim.number, state):
+            return Outcome(False, message("witness-given-twice"), soft=True, contextual=True)
         if claim.orthogonal and outcome.blame is None:
             slanted = _among_its_kind(vectors[0], outcome.directions[0].ranks, writer, state)
             return replace(slanted, directions=outcome.directions) if slanted else outcome

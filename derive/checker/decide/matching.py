@@ -7,7 +7,7 @@ from typing import Any
 
 from derive.checker.decide import roots
 from derive.checker.decide.state import State
-from derive.checker.readings import Gives
+from derive.checker.readings import Gives, Within
 from derive.notation.tree import Percent
 from derive.proof import values
 from derive.proof.comparisons import Equal
@@ -15,6 +15,7 @@ from derive.proof.context import Value
 from derive.proof.rough import Agrees, Differs, Rough, worked
 from derive.proof.verdict import Holds, Undecidable, Verdict
 from derive.quantities.diagonalisation import DIAGONAL
+from derive.quantities.problem import CLASSES, SAMPLES
 from derive.quantities.quantity import Quantity, Same
 from derive.quantities.shifted import SHIFTED
 from solver.algebraic import signs
@@ -24,17 +25,21 @@ from solver.algebraic.scalar import Scalar
 Place = tuple[int, ...]
 
 
-def _entries(rows: Rows, index: Place) -> list[tuple[Value, Place]]:
+def _entries(rows: Rows, index: Place, within: Within | None = None) -> list[tuple[Value, Place]]:
     """The entry that the index names, or else all of them."""
     places = [(i + 1, j + 1) for i, row in enumerate(rows) for j in range(len(row))]
+    places = [(i, j) for i, j in places if within and (i == within.row or j == within.column)] or places
     is_complete = len(index) == (2 if len(rows[0]) > 1 else 1)
     wanted = [each for each in places if is_complete and each[: len(index)] == index]
     return [(rows[i - 1][j - 1], (i, j)) for i, j in wanted or places]
 
 
-def _lines(rows: Rows, count: int, quantity: Quantity) -> list[Rows]:
+def _lines(rows: Rows, count: int, claim: Gives) -> list[Rows]:
     """The columns and rows of that length. Where components are ranked, the last may be left out."""
+    quantity, within = claim.quantity, claim.within
     lines = [*transposed(rows), *(rows if len(rows[0]) > 1 else ())]
+    if within and within.row <= len(rows):
+        lines = [*(line for k, line in enumerate(transposed(rows), 1) if k == within.column), rows[within.row - 1]]
     is_ranked = quantity.index == "component" or quantity.same is Same.UP_TO_SIGN
     ranked = (rows if len(rows[0]) > 1 else lines) if is_ranked else ()
     found = [line[:count] for line in lines if len(line) == count or (len(line) > count and line in ranked)]
@@ -49,7 +54,11 @@ def _blocks(rows: Rows, shape: tuple[values.Size, values.Size], quantity: Quanti
         if not isinstance(height, int) or not isinstance(width, int):
             raise Undecidable("shapes-unknown")
         upright, turned = (tuple(row[:kept] for row in rows) for kept in (width, height))
-    return [each for each in (upright, transposed(turned)) if values.shape(each) == shape] or [rows]
+    # Samples may stand in rows or in columns, and what is given may be copied either way.
+    may_turn = (
+        quantity.same is not Same.EQUAL or not quantity.route or not {SAMPLES, CLASSES}.isdisjoint(quantity.all_needs)
+    )
+    return [each for each in (upright, transposed(turned))[: 1 + may_turn] if values.shape(each) == shape] or [rows]
 
 
 def _parts(true: Value, claim: Gives, own: Value) -> list[tuple[Value, Place]]:
@@ -58,9 +67,9 @@ def _parts(true: Value, claim: Gives, own: Value) -> list[tuple[Value, Place]]:
     if not rows:
         return []
     if shape == (1, 1):
-        return _entries(rows, claim.index)
+        return _entries(rows, claim.index, claim.within)
     if 1 in shape:
-        return [(each, ()) for each in _lines(rows, len(values.entries(own)), claim.quantity)]
+        return [(each, ()) for each in _lines(rows, len(values.entries(own)), claim)]
     return [(each, ()) for each in _blocks(rows, shape, claim.quantity)]
 
 

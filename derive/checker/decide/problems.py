@@ -148,7 +148,7 @@ def _slack(effect: Pose) -> Scalar:
 
 
 def _start_afresh(effect: Pose, state: State) -> None:
-    state.system, state.answered, state.numbered = System(), set(), {}
+    state.system, state.answered, state.numbered, state.vectors = System(), set(), {}, {}
     state.wrong_vectors, state.orthogonal, state.slips, state.has_polynomial = [], [], [], False
     state.orders, state.sides, state.roots_of_entries, state.lent = {}, {}, {}, {}
     if effect.kind != "eigenvalue":

@@ -113,7 +113,8 @@ def row_step(claim: RowStep, letters: Letters, state: State) -> Outcome:
         plain = Outcome(False, message(code, vector=Writer().vector(tidy(vector or (ONE,)))), mistake="row-operation")
         failure = replace(labelled or plain, likeness=likeness([state.judge(Equal(before, after))]))
         failures.append(replace(failure, soft=vector is None or failure.soft, contextual=is_contextual))
-    return next((each for each in failures if each.holds is None), failures[0])
+    failure = next((each for each in failures if each.holds is None), failures[0])
+    return failure if claim.is_shown else replace(failure, mistake=None)
 
 
 def learn_rows(shown: Rough, blame: Blame, state: State) -> None:

@@ -41,8 +41,6 @@ _MOST_SWAPS = 4
 # Longer decimals are nearly always rounded, even in a problem.
 _MOST_EXACT_PLACES = 2
 _MOST_LISTED = 8
-# Work that has shown the right polynomial has not made these, whatever a later slip happens to look like.
-_OF_SETTING_UP = ("reduced-first", "determinant-split", "lambda-everywhere")
 
 
 def is_fine(slack: Scalar) -> bool:
@@ -114,7 +112,7 @@ class State:
     `lent` holds what a name meant before the system at hand borrowed it.
 
     Work that `lists_rising` gave the eigenvalues from the smallest up. `numbered` are the entries of a quantity that
-    the student's numbers stand for.
+    the student's numbers stand for, and `vectors` the eigenvectors under each letter and number.
     """
 
     context: Context
@@ -128,6 +126,7 @@ class State:
     roots_of_entries: dict[tuple[Name, ...], Scalar] = field(default_factory=dict)
     wrong_vectors: list[tuple[Vector, int]] = field(default_factory=list)
     orthogonal: list[tuple[Rough, tuple[int, ...]]] = field(default_factory=list)
+    vectors: dict[str, dict[int, Rough]] = field(default_factory=dict)
     orders: dict[str, list[Scalar]] = field(default_factory=dict)
     slips: list[tuple[Formula, Formula, int]] = field(default_factory=list)
     answered: set[Scalar] = field(default_factory=set)
@@ -179,7 +178,8 @@ class State:
     def mistaken(self, values: Valuation, quantity: Quantity) -> list[tuple[str, Any]]:
         """What each known mistake makes of the quantity."""
         found = values.mistaken(quantity) if self.seeks_mistakes else ()
-        return [(code, value) for code, value in found if not (self.has_polynomial and code in _OF_SETTING_UP)]
+        passed = {each.code for each in quantity.mistakes if each.of_setting_up and self.has_polynomial}
+        return [(code, value) for code, value in found if code not in passed]
 
     def having(self, quantity: Quantity, dormant: bool = False) -> list[Problem]:
         """Those without an error first, and among them the latest."""

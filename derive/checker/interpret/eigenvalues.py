@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from derive.checker import cues
+from derive.checker.interpret import values
 from derive.checker.interpret.naming import Role
 from derive.checker.interpret.progress import LISTING, Here, strength
 from derive.checker.interpret.shapes import ANY, SCALAR, cells_of, degree, is_matrix, is_vector
@@ -38,12 +41,17 @@ def _takes_up(here: Here, is_named: bool) -> bool:
 
 
 def _owner(here: Here) -> Formula | None:
-    """The A + I of "the eigenvalues of A + I are"."""
+    """The A + I of "the eigenvalues of A + I are", or the A⁻¹ of "the eigenvalues of its inverse are"."""
+    if [each.id for each in cues.named(here.before)] != ["eigenvalues"]:
+        return None
+    matrix, is_plain = here.progress.subject, False
     for distance, (_, (name, *rest)) in enumerate(here.in_sentence(-1, 5), 1):
         if not rest and names_in(name) and not here.free(name) and is_matrix(here.shape(name)):
-            is_plain = cues.leaves_nothing(here.before) and here.before.count(FORMULA) == distance
-            return name if is_plain and [each.id for each in cues.named(here.before)] == ["eigenvalues"] else None
-    return None
+            if here.before.count(FORMULA) != distance:
+                return None
+            matrix, is_plain = name, cues.leaves_nothing(here.before)
+            break
+    return matrix if is_plain else matrix and values.in_words(here.before, matrix)
 
 
 def _may_change_matrix(here: Here, is_first: bool) -> bool:
@@ -57,7 +65,7 @@ def _may_change_matrix(here: Here, is_first: bool) -> bool:
         for statement, members in here.in_sentence(-1, 5)
         if not (members[1:] or (is_capital(members[0]) and cues.starts_with(statement.prose.after, "copula")))
     )
-    has_matrix = _owner(here) is None and any(is_matrix(here.shape(each)) for each in mentioned)
+    has_matrix = any(is_matrix(here.shape(each)) for each in mentioned)
     if is_first:
         return has_matrix and not cues.leaves_nothing(here.before)
     return has_matrix or not cues.leaves_nothing(here.before)
@@ -167,7 +175,7 @@ def eigenvalue(here: Here, heads: tuple[Formula, ...], value: Formula, role: Rol
         progress.take_up(Pairing(value, firm=True), is_turn=True)
     opens_list = not (heads or is_same_list) and here.listed(1) is not None
     is_of_other_data = opens_list and cues.says(here.before, "quantity samples") and cues.says(here.before, "another")
-    is_other_list = opens_list and not role.firm
+    is_other_list = opens_list and not (role.firm or claim.owner)
     is_new = not (is_first or takes_up or is_same_list) and (
         is_other_list or cues.says(here.before, "assuming", "new-problem")
     )
@@ -181,17 +189,19 @@ def eigenvalue(here: Here, heads: tuple[Formula, ...], value: Formula, role: Rol
     is_remark = is_in_prose and not (is_first or is_same_list or opens_list or claim.rank or is_the_other)
     # Once the eigenvalues are known, a column of λs is rather one of coefficients.
     is_remark |= not is_first and is_vector(here.shape(value)) and not isinstance(value, Tuple) and not role.near
-    doubted = not (takes_up or is_same_list) and _may_change_matrix(here, is_first)
-    doubted |= not is_first and _is_under_power(here) and not _owner(here)
+    doubted = not (takes_up or is_same_list or claim.owner) and _may_change_matrix(here, is_first)
+    doubted |= not (is_first or claim.owner) and _is_under_power(here)
     is_firm = not is_remark and (is_first or not doubted) and _is_stated(here, bool(heads), role, is_first)
     reason: Reason = "definition" if heads else "mention"
-    is_answer = role.near or (is_first and opens_list) or (is_same_list and not heads)
+    is_answer = role.near or claim.owner is not None or (is_first and opens_list) or (is_same_list and not heads)
     given = None if is_firm or (is_answer and not is_remark) else reason
     effects = (TakeUp(),) if takes_up else ()
     letters = Letters(heads[0] if heads and isinstance(heads[0], Name) and not heads[0].sub else None)
     asks = given is None or (bool(heads) and not here.is_assumed)
     readings = (Reading(claim, strength(is_firm), letters),)
-    return Link(statement, 0, readings, given, effects=effects, stage="eigenvalues", doubted=doubted, asks=asks)
+    link = Link(statement, 0, readings, given, effects=effects, stage="eigenvalues", doubted=doubted, asks=asks)
+    is_in_words = not (is_same_list or cues.leaves_nothing(here.before))
+    return replace(link, before=(Pose("matrix", claim.owner, beside=True),)) if claim.owner and is_in_words else link
 
 
 def polynomial(here: Here, value: Formula) -> Link:

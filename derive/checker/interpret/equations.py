@@ -75,13 +75,14 @@ def _identity(here: Here, place: int, left: Formula, right: Formula, changes_sha
     readings, is_reduced = identity_readings(here, place, left, right, letters), _may_be_reduced(here, left)
     strength = readings[0].strength
     before: tuple[TakeUp, ...] = ()
+    is_shown = not shift or shift[1] == progress.focus.value or cues.says(here.lead, "reducing") or changes_shape
     if shift and not here.free(shift[1]):
         progress.take_up(Pairing(shift[1], firm=True))
         before = (TakeUp(),)
     is_augmented = changes_shape and progress.in_direction
     may_be_step = (is_reduced or is_augmented) and here.statement.operators[place - 1] == "="
-    if may_be_step and (step := row_step(here, place, left, right)):
-        steps = [replace(each, strength=strength) for each in step.readings]
+    if may_be_step and _is_reducible(here.shape(left), here.shape(right)):
+        steps = [Reading(RowStep(left, right, pairing=progress.focus, is_shown=is_shown), strength, letters)]
         readings = steps if is_augmented else readings + steps
     stage = "polynomial" if letters.unknown else ""
     if progress.in_direction:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from derive.checker import cues
 from derive.checker.interpret import naming
 from derive.checker.interpret.identities import excuses
-from derive.checker.interpret.naming import Role
+from derive.checker.interpret.naming import ANALYSED, Role
 from derive.checker.interpret.progress import Here, strength
 from derive.checker.interpret.shapes import ANY, SCALAR, is_vector, is_written_out
 from derive.checker.interpret.syntax import diagonaliser, digit_of, has_cells, is_square
-from derive.checker.readings import Gives, Link, Reading, Reason, Same
+from derive.checker.readings import Gives, Link, Reading, Reason, Same, Within
 from derive.checker.resolve import habits
 from derive.checker.statements import FORMULA
 from derive.notation.build import factors_of, power, terms_of, unsigned
-from derive.notation.tree import Apply, Formula, Transpose, names_in
+from derive.notation.tree import Apply, Formula, Name, Transpose, names_in
+from derive.quantities.deviations import DEVIATIONS
 from derive.quantities.quantity import Quantity
 
 
@@ -34,6 +37,19 @@ def _is_listed(here: Here, role: Role, quantity: Quantity) -> bool:
     return quantity.index == "component" and quantity.id != "cumulative" and not _index(here, role, quantity, None)
 
 
+def _within(here: Here, quantity: Quantity, head: Formula | None) -> Within | None:
+    """The sample that its words or its subscript name. Work that counts from 0 is left alone."""
+    if not (
+        quantity.index == "entry" and DEVIATIONS in (quantity, *quantity.all_needs) and quantity.id not in ANALYSED
+    ):
+        return None
+    words = cues.clause(here.before)
+    if len(found := cues.spans(words, "numbered-sample")) == 1 and not (here.listed(1) or here.listed(0)):
+        return Within(place) if (place := cues.rank(words[slice(*found[0])])) else None
+    is_from_one = isinstance(head, Name) and replace(head, sub="0") not in here.progress.known
+    return Within(place, place) if is_from_one and (place := digit_of(head)) else None
+
+
 def _is_worth_asking(here: Here, role: Role, has_head: bool) -> bool:
     if len(role.quantities) != 1 or (has_head and role.has("eigenvalues")):
         return False
@@ -52,6 +68,7 @@ def gives(here: Here, role: Role, value: Formula, position: int | None, has_head
             is_listed := _is_listed(here, role, each),
             ((has_head and digit_of(here.members[0])) or position) if is_listed else None,
             here.scope.has_both_divisors,
+            _within(here, each, here.members[0] if has_head else None),
         )
         for each in role.quantities
         if each.route and each.id != "eigenvector"
@@ -73,7 +90,7 @@ def described(here: Here, value: Formula) -> tuple[Reading, ...]:
     return tuple(Reading(Gives(each, value), "hinted") for each in found)
 
 
-def _in_words(words: str, matrix: Formula) -> Formula | None:
+def in_words(words: str, matrix: Formula) -> Formula | None:
     spelled = {"rank": Apply("rank", matrix), "inverse": power(matrix, -1), "transpose": Transpose(matrix)}
     found = [cue for cue in spelled if cues.says(words, cue)]
     return spelled[found[0]] if len(found) == 1 and cues.leaves_nothing(words, found[0]) else None
@@ -84,7 +101,7 @@ def of_operator(here: Here, value: Formula) -> Link | None:
     matrix = here.owner
     if not (matrix and is_written_out(value) and is_square(here.shape(matrix) or ANY)) or here.free(matrix):
         return None
-    left = _in_words(f"{cues.clause(here.before.rpartition(FORMULA)[0])} {here.near}", matrix)
+    left = in_words(f"{cues.clause(here.before.rpartition(FORMULA)[0])} {here.near}", matrix)
     if not left or here.shape(left) != here.shape(value):
         return None
     is_firm = here.is_meant and not here.is_assumed

@@ -65,7 +65,10 @@ def is_called_unit(here: Here, value: Formula) -> bool:
 def _reading(here: Here, head: Formula | None, value: Formula, role: Role, position: int | None, is_firm: bool) -> Link:
     progress, is_unit = here.progress, is_called_unit(here, value)
     is_principal = (role.has("unit-eigenvector") and role.firm) or cues.says(cues.clause(here.before), "orthogonal")
-    claims = (Eigenvector(value, each, is_unit, is_principal) for each in pairings_of(here, head, position, role))
+    place = None if here.statement.joiner == "or" or not is_written_out(value) else digit_of(head) or position
+    number = (letter_of(head), place) if place else None
+    pairings = pairings_of(here, head, position, role)
+    claims = (Eigenvector(value, each, is_unit, is_principal, number=number) for each in pairings)
     readings = tuple(Reading(claim, strength(is_firm)) for claim in claims)
     if is_written_out(value):
         progress.last_vectors = (value, *progress.last_vectors[:2])
@@ -236,11 +239,13 @@ def length(here: Here, value: Formula) -> Link | None:
     words, last = here.before[-80:], here.progress.last_vectors
     if not (last and cues.says(words, "length") and here.is_meant) or cues.says(words, "unit") or cues.named(words):
         return None
-    is_plain = cues.leaves_nothing(words, "length") and has_node(value, Root)
+    is_plain, is_root = cues.leaves_nothing(words, "length"), has_node(value, Root)
     # After any other formula, “its length” may be that formula's.
     follows = (before := here.neighbour(-1)) is not None and is_vector(here.shape(before[1][-1]))
-    readings = tuple(Reading(Same(Norm(each), "=", value), strength(is_plain and follows)) for each in last)
-    return Link(here.statement, 0, readings, "mention", stage="normalising", asks=is_plain)
+    # A whole number may be the count of its entries.
+    is_firm, asks = is_plain and follows and is_root, is_plain and (follows or is_root)
+    readings = tuple(Reading(Same(Norm(each), "=", value), strength(is_firm)) for each in last)
+    return Link(here.statement, 0, readings, "mention", stage="normalising", asks=asks)
 
 
 def generators(here: Here, value: Formula) -> tuple[Formula, ...]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from derive.checker import cues
 from derive.documents.source import Stretches
 from derive.messages import Span
 from derive.notation import cells
@@ -21,6 +22,8 @@ _MARKDOWN = re.compile(
 )
 _NUMBER = r"[-−]?[0-9]+(?:\.[0-9]+|/[0-9]+)?"
 _PLAIN = re.compile(rf"^(?:[ \t]*{_NUMBER}(?:[ \t]+{_NUMBER})+[ \t]*(?:\n\n?|\Z)){{2,}}", re.MULTILINE)
+_WORD_AND_UNIT = r"(?:[a-zA-Z]{2,}|[가-힣]+)(?: ?\([^()\n]{1,8}\))?"
+_NAMED_LIST = re.compile(rf"(?m)^[ \t]*({_WORD_AND_UNIT}) ?:[ \t]*({_NUMBER}(?:,?[ \t]+{_NUMBER}){{2,}})[ \t]*$\n?")
 _ALIGNED_CELL = re.compile(r"\S+(?: \S+)*")
 _RULES = re.compile(r"\\(?:hline|toprule|midrule|bottomrule|endhead|endfirsthead)|\[[0-9.]+\w\w\]")
 _NUMERIC_CELL = re.compile(rf"[$`\s]*(?:{_NUMBER}|-?\\[dt]?frac\{{[0-9]+\}}\{{[0-9]+\}})[$`\s]*")
@@ -65,6 +68,24 @@ def _aligned(text: str) -> Iterator[Grid]:
         table, indent = ([row], row[0].start - line.start()) if line and is_header else ([], 0)
 
 
+def _untitled(rows: Sequence[tuple[Span, ...]]) -> Grid:
+    start = rows[0][0].start
+    return Grid(Span(start, rows[-1][-1].end), ((Span(start, start),) * len(rows[0]), *rows))
+
+
+def _named_lists(text: str) -> Iterator[Grid]:
+    """Lines such as "height: 150, 160, 172", unless the word names a result."""
+    runs: list[list[re.Match[str]]] = []
+    for line in (each for each in _NAMED_LIST.finditer(text) if not cues.named(each[1].lower())):
+        runs += [[]] * (not runs or runs[-1][-1].end() != line.start())
+        runs[-1].append(line)
+    for run in runs:
+        numbers = (re.compile(_NUMBER).finditer(text, *line.span(2)) for line in run)
+        rows = [(Span(*line.span(1)), *(Span(*x.span()) for x in own)) for line, own in zip(run, numbers, strict=True)]
+        if rows[1:] and len(set(map(len, rows))) == 1:
+            yield _untitled(rows)
+
+
 def find_tables(text: str) -> Iterator[Grid]:
     ruleless = _RULES.sub(lambda found: " " * len(found[0]), text)
     for found in _LATEX.finditer(ruleless):
@@ -82,6 +103,7 @@ def find_tables(text: str) -> Iterator[Grid]:
         lines = re.compile(r"^[ \t]*\|?(.*?)\|?[ \t]*$", re.MULTILINE).finditer(text, *found.span())
         rows = [_row(text, Span(*line.span(1)), r"(?<!\\)\|") for line in lines if line[0].strip()]
         yield Grid(Span(*found.span()), (rows[0], *rows[2:]))
+    yield from _named_lists(text)
     aligned = list(_aligned(text))
     yield from aligned
     taken = Stretches(grid.span for grid in aligned)
@@ -90,7 +112,7 @@ def find_tables(text: str) -> Iterator[Grid]:
             continue
         lines = re.compile(r".+").finditer(text, *found.span())
         rows = [tuple(Span(*cell.span()) for cell in re.compile(r"\S+").finditer(text, *line.span())) for line in lines]
-        yield Grid(Span(found.start(), rows[-1][-1].end), ((Span(found.start(), found.start()),) * len(rows[0]), *rows))
+        yield _untitled(rows)
 
 
 def _inside_marks(text: str, cell: Span) -> Span:
