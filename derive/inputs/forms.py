@@ -184,7 +184,7 @@ def as_form(goal: Formula, constraint: Relation, maximising: bool) -> Form | Non
         else:
             known = dict.fromkeys(words.inner_products(values.as_scalar(sides[0])), Scalar(1))
             matrix, constant = _matrix_of_form(substitute(value, known), unknown)
-    except Undecidable:
+    except (Undecidable, ZeroDivisionError):
         raise Refusal("not-a-form", goal.span) from None
     if not (matrix := _symmetric_part(matrix)).terms:
         raise Refusal("vector-missing", goal.span, vector=unknown)

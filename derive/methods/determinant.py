@@ -23,7 +23,7 @@ from derive.notation.build import (
     times,
     unsigned,
 )
-from derive.notation.tree import Bars, Formula, Matrix
+from derive.notation.tree import Bars, Formula, Matrix, Name, Number, Power
 from derive.proof.claims import Identity
 from solver.algebraic.linear import shifted
 from solver.algebraic.scalar import Scalar, common_factor, total
@@ -65,6 +65,13 @@ def _part(cells: Cells, rows: Iterable[int], columns: Sequence[int]) -> Cells:
     return tuple(tuple(cells[i][j] for j in columns) for i in rows)
 
 
+def _as_power(factor: Formula) -> tuple[Formula, int]:
+    match factor:
+        case Power(Name() as letter, Number(text)) if text.isdecimal():
+            return letter, int(text)
+    return factor, 1
+
+
 def product_of(factors: Iterable[Formula]) -> Formula:
     """Signs go in front, numbers next, and equal factors become a power."""
     counts: dict[Formula, int] = {}
@@ -72,7 +79,8 @@ def product_of(factors: Iterable[Formula]) -> Formula:
     for factor in factors:
         negative ^= is_negative(factor)
         for part in factors_of(unsigned(factor)):
-            counts[part] = counts.get(part, 0) + 1
+            base, exponent = _as_power(part)
+            counts[base] = counts.get(base, 0) + exponent
     ordered = sorted(counts, key=lambda part: len(terms_of(part)) > 1 or isinstance(part, Bars))
     written = times(*(power(part, counts[part]) for part in ordered if part != UNIT))
     return minus(written) if negative else written

@@ -9,7 +9,7 @@ from derive.methods.decimal_working import find_rounded_vectors
 from derive.methods.diagonalisation import diagonalise
 from derive.methods.eigenvalues import find_eigenvalues
 from derive.methods.eigenvectors import find_eigenvectors
-from derive.methods.named_vectors import find_named_vectors
+from derive.methods.named_vectors import find_named_vectors, has_vector_in_letters
 from derive.methods.step import BRIEF, Step, demoted, section, step
 from derive.methods.work import Conditions, Eigenvalue, Work
 from derive.notation.build import equal, implies, listing
@@ -24,7 +24,7 @@ _MOST_CASES = 12
 
 @dataclass
 class Solved:
-    """`eigenvalues` is empty where letters leave only the factored polynomial.
+    """`eigenvalues` is empty where letters end the solution before the eigenvectors.
 
     The first section finds the eigenvalues. `starts` has the number of the first vector that each later one finds.
     """
@@ -40,6 +40,9 @@ def solve(work: Work, diagonalising: bool) -> Solved:
     opening, eigenvalues = find_eigenvalues(work)
     if eigenvalues is None:
         return Solved([opening])
+    if stuck := next((each for each in eigenvalues if has_vector_in_letters(each, work)), None):
+        last = step("no-vector-formula", at=BRIEF, value=stuck.names[0])
+        return Solved([replace(opening, substeps=(*opening.substeps, last))])
     sections: dict[int, Step] = {}
     for index, eigenvalue in enumerate(eigenvalues):
         for other in eigenvalues[:index]:

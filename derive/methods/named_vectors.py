@@ -15,7 +15,17 @@ from solver.algebraic.linear import Vector, dot, scaled, shifted
 from solver.algebraic.radicals import square_root
 from solver.algebraic.scalar import Scalar, common_factor, content
 from solver.eigenspace import cofactor_vector, first_entry, polynomial_basis
-from solver.spectrum import at, divide, minor
+from solver.spectrum import LAMBDA, at, divide, minor
+
+
+def has_vector_in_letters(eigenvalue: Eigenvalue, work: Work) -> bool:
+    """The vector of a named root is given in decimals, which letters do not have."""
+    if not (work.has_letters and eigenvalue.is_named and not eigenvalue.exact):
+        return False
+    _, cofactors = cofactor_vector(work.rows, eigenvalue.value) or (0, ())
+    vectors = [scaled(cofactors, common_factor(cofactors).inverse())] if cofactors else []
+    vectors = vectors or polynomial_basis(work.rows, eigenvalue.value, orthogonal=False)
+    return any(signs.letters(entry) - {LAMBDA} for vector in vectors for entry in vector)
 
 
 def _cofactors(

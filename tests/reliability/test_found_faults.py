@@ -195,3 +195,26 @@ def test_a_root_of_what_is_never_positive_is_imaginary_and_needs_no_assumption(e
 
 def test_the_square_of_what_is_never_negative_comes_out_of_its_root():
     assert "√(a⁴ + 4a² + 4) = a² + 2" in derive.svd("0, -a^2-2; 1, 0").to_text()
+
+
+@pytest.mark.parametrize(
+    ("matrix", "ends"),
+    [
+        ("0 3 0 0; 0 0 0 2; 0 0 a -1; 3 0 0 0", True),
+        ("0 3 0 3; 1 3 0 0; -1 1 0 a; 1 0 0 0", True),
+        ("0 3 0 0; 0 0 2 0; 3 0 0 0; 0 0 0 a", False),
+    ],
+)
+def test_a_root_of_a_cubic_whose_eigenvector_holds_a_letter_ends_the_solution(matrix, ends):
+    text = " ".join(derive.eigen(matrix).to_text().split())
+    assert ("its eigenvector contains letters" in text, "Diagonalisation" in text) == (ends, not ends)
+
+
+def test_a_letter_and_its_square_are_written_as_one_power():
+    assert "det(C − λI) = −λ³ + 3·6 = −λ³ + 18" in derive.eigen("0 3 0; 0 0 2; 3 0 0").to_text()
+
+
+@pytest.mark.parametrize("objective", ["v^T C v / (v^T v - 1)", "(c - v^T v)/(1 + |v|)"])
+def test_an_objective_whose_divisor_the_constraint_may_make_zero_is_refused(objective):
+    with pytest.raises(derive.InputError):
+        derive.lagrange(objective, "v^T v = 1")

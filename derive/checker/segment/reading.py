@@ -25,7 +25,7 @@ from derive.messages import Refusal, Span, message
 from derive.notation import reader
 from derive.notation.build import factors_of
 from derive.notation.products import cover
-from derive.notation.tree import Dots, Formula, Matrix, Product, Tuple, names_in, walk
+from derive.notation.tree import Dots, Formula, Matrix, Product, names_in
 from derive.records import record
 
 _MOST_WORDS_IN_ANSWER = 6
@@ -237,18 +237,6 @@ def _reasons(stretches: Sequence[_Stretch], outline: _Outline) -> dict[int, rang
     return found
 
 
-def _is_under_its_like(stretches: Sequence[_Stretch], index: int, outline: _Outline) -> bool:
-    """Numbers, or vectors, that stand one to a line are a list."""
-    if not index or not all(each.first.alone and not each.pieces[1:] for each in stretches[index - 1 : index + 1]):
-        return False
-    before, own = stretches[index - 1 : index + 1]
-    gap, items = outline.gap(before.span.end, own.span.start), (*before.pieces, *own.pieces)
-    if STOP in gap or words_in(gap) or any(isinstance(each, Sign | Unread) or names_in(each) for each in items):
-        return False
-    kinds = [{Matrix, Tuple}.intersection(map(type, walk(each))) for each in items if isinstance(each, Formula)]
-    return kinds[0] == kinds[1] and Matrix not in kinds[0]
-
-
 def _chains(stretches: Sequence[_Stretch], outline: _Outline) -> list[Chain]:
     joiner, at, line, reasons = Joiner(), 0, 1, _reasons(stretches, outline)
     in_reasons, in_remark = {index for between in reasons.values() for index in between}, False
@@ -260,8 +248,7 @@ def _chains(stretches: Sequence[_Stretch], outline: _Outline) -> list[Chain]:
         in_remark |= bool(at) and gaps.opens_aside(gap)
         line += is_new_line
         words = has_words(words_in(gap))
-        is_listed = (first.listed and not words) or _is_under_its_like(stretches, index, outline)
-        tie = "," if is_listed else gaps.joiner(gap) if at else ""
+        tie = "," if first.listed and not words else gaps.joiner(gap) if at else ""
         is_aside = first.in_words or index in in_reasons or in_remark
         may_comment = bool(at) and gaps.may_comment(
             outline.written(stretches[index - 1].span), gap, outline.written(stretch.span)
@@ -286,11 +273,8 @@ def _prose(
         sentences.add_words(stop + outline.gap(at, end), was_plain and is_plain)
 
     for chain in chains:
-        for index, stretch in enumerate(stretches[done : chain.stretch + 1], done):
-            if _is_under_its_like(stretches, index, outline):
-                sentences.add_words(", ", lines_end_sentences=False)
-            else:
-                pass_words(stretch.span.start, not stretch.first.delimited)
+        for stretch in stretches[done : chain.stretch + 1]:
+            pass_words(stretch.span.start, not stretch.first.delimited)
             at, was_plain = stretch.span.end, not stretch.first.delimited
         done = chain.stretch + 1
         sentences.add_statement(chain.alone, stretches[chain.stretch].title or "")
