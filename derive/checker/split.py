@@ -46,8 +46,18 @@ def _opens_problem(statement: Statement) -> bool:
     return any(map(_poses_problem, statement.breaks)) or (is_labelled and is_first_there)
 
 
+def _is_any_matrix(statement: Statement) -> bool:
+    """The A of "suppose that A is a symmetric matrix" need not be that of the last example."""
+    name, prose = statement.members[0], statement.prose
+    if statement.operators or not (isinstance(name, Name) and name.letter.isupper()):
+        return False
+    return cues.says(cues.clause(prose.before), "assuming") and cues.starts_with(prose.after, "any-such")
+
+
 def changes_topic(statement: Statement) -> bool:
     """Whether a theorem starts here, or a heading that names no step of a solution."""
+    if _is_any_matrix(statement):
+        return True
     if any(mark.kind == "environment" and mark.text.startswith(_THEORY) for mark in statement.breaks):
         return True
     headings = (mark.text.lower() for mark in statement.breaks if mark.kind == "heading")
@@ -58,7 +68,8 @@ def _is_next_answer(last: Statement, statement: Statement, is_joined: bool) -> b
     """λ₂ = 2 on the line after λ₁ = 7, or a bare value under another in a list. The last `is_joined` likewise."""
     match last.members, statement.members:
         case (first,), (second,) if last.alone and statement.alone and not names_in(first) and not names_in(second):
-            is_led = is_joined or (last.prose.before or last.prose.earlier).endswith(":")
+            lead = last.prose.before or last.prose.earlier
+            is_led = is_joined or lead.endswith(":") or last.prose.before[-1:].isalpha()
             is_bare = all(mark.kind == "item" for mark in statement.breaks) and not statement.prose.gap.strip(". ")
             return is_led and is_bare and not (statement.joiner or last.in_table or isinstance(first, Matrix))
         case (Name() as first, _, *_), (Name() as second, _, *_) if first.letter == second.letter and first != second:

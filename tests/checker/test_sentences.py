@@ -12,7 +12,16 @@ A = "A = [4 1; 2 3]\n"
 DATA = "x = 1, 3, 5, 7\ny = 2, 6, 4, 12\n"
 THREE = "x: 1, 3, 5\ny: 2, 6, 4\nz: 1, 1, 4\n"
 BORROWED = B + "λ = 7, 2\nFor λ = 7:\nB = [-1 2; 2 -4]\nBv = 0\nv = (2, 1)\n"
+POINTS = "Data: (1, 1), (2, 2), (3, 3), (6, 6)\nv1 = (1/√2)(1, 1)\n"
 RIGHT_AND_WRONG = {
+    "eigenvalues one to a line": (B + "The eigenvalues are\n7\n{}", "2", "3"),
+    "eigenvectors one to a line": (B + "The eigenvectors are\n(2, 1)\n(1, {})", "-2", "3"),
+    "scores one to a line": (POINTS + "The scores are\n-2.83\n{}\n0\n4.24", "-1.41", "-1.73"),
+    "an approximation the right way round": (
+        "A = [3 0; 4 5]\nFind the SVD.\nσ1 = 3√5\nThe best rank-1 approximation is A1 = {}",
+        "[1.5 1.5; 4.5 4.5]",
+        "[1.5 4.5; 1.5 4.5]",
+    ),
     "data parted by spaces": ("x: 2 4 6 8\ny: 1 5 -3 7\nThe mean of x is {}.", "5", "9"),
     "the same after signs of equality": ("x = 2 4 6 8\ny = 1 5 3 7\nC = [20/3 {0}/3; {0}/3 20/3]", "16", "14"),
     "a determinant of tenths": ("A = [0.7 0.4; 0.3 0.6]\ndet A = {}", "0.30", "0.34"),
@@ -120,7 +129,56 @@ def test_a_value_is_known_by_the_work_around_it(text, right, wrong):
     assert (true.verdict, true.claims[-1]["status"], false.claims[-1]["status"]) == ("correct", "correct", "wrong")
 
 
+RIGHT_AND_DOUBTED = {
+    "the roots that have no number yet": ("M = [1 0 0; 0 4 0; 0 0 9]\nλ1 = 4\nλ2 + λ3 = {}", "10", "13"),
+    "a sample's score in words": (POINTS + "The score of the first sample is {}.", "-2√2", "-√2"),
+    "a sample's score by its number": (POINTS + "The score is z3 = {}", "0", "3√2"),
+    "one direction under two numbers": (SOLVED + "v1 = (2, 1)\nv2 = {}", "(1, -2)", "(-2, -1)"),
+    "one direction twice in a list": (B + "The eigenvectors are (2, 1) and {}.", "(1, -2)", "(2, 1)"),
+    "the eigenvalues of the inverse": (SOLVED + "The eigenvalues of the inverse are 1/7 and {}.", "1/2", "1/3"),
+    "the same in Korean": (SOLVED + "역행렬의 고유값은 1/7, {}이다.", "1/2", "1/3"),
+    "a length with no root in it": (SOLVED + "v = (6, 3)\n이 벡터의 길이는 {}이다.", "3√5", "9"),
+    "lists that words name": ("height (cm): 1, 4, 7\nweight: 2, 4, 9\nmean = (4, {})", "5", "6"),
+    "lists that Korean words name": ("키: 1 4 7\n몸무게: 2 4 9\n평균 = (4, {})", "5", "6"),
+}
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), RIGHT_AND_DOUBTED.values(), ids=RIGHT_AND_DOUBTED)
+def test_a_false_value_whose_role_is_only_likely_gets_a_question(text, right, wrong):
+    true, false = (derive.check(text.format(each)) for each in (right, wrong))
+    assert (true.verdict, true.claims[-1]["status"], false.claims[-1]["suspected"]) == ("correct", "correct", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SOLVED + "v1 = (1, -2), v2 = (2, 1)\nSorted, they are v1 = (2, 1), v2 = (1, -2)",
+        "A = [3 1; 0 3]\nλ = 3, 3\nv1 = (1, 0)\nv2 = (1, 0)",
+        SOLVED + "The eigenvector is (2, 1) or (-2, -1).",
+        POINTS + "The scores are z0 = -2√2, z1 = -√2, z2 = 0, z3 = 3√2.",
+    ],
+)
+def test_numbers_may_be_given_out_in_other_ways(text):
+    assert derive.check(text).verdict == "correct"
+
+
+@pytest.mark.parametrize(("line", "mistake"), [("A - 2I = [2 1; 2 3]", None), ("A - 5I = [1 1; 0 0]", "row-operation")])
+def test_a_slip_is_a_row_operation_only_in_a_matrix_that_was_shown_before(line, mistake):
+    claim = derive.check(f"{A}λ = 5, 2\nA - 5I = [-1 1; 2 -2]\n{line}").claims[-1]
+    assert (claim["status"], claim["mistake"]) == ("wrong", mistake)
+
+
 TRUE = {
+    "a basis of a generalised eigenspace": (
+        "A = [3 1; 0 3]\nFor λ = 3:\nThe basis for the generalized eigenspace is {(1, 0), (2, 1)}."
+    ),
+    "any vector in a basis of eigenvectors": (
+        SOLVED + "u1 = (2, 1), u2 = (1, -2)\nSince {u1, u2} is a basis, x = a u1 + b u2.\n‖Bx‖² = 245a² + 20b²"
+    ),
+    "a proof after an example": (
+        SOLVED + "u1 = (2, 1)\nA = [3 4; 0 3]\nλ1 = 3\nSuppose that A is a symmetric matrix. Then\nBu1 = λ1 u1"
+    ),
+    "a vector times the zero vector": r"Let $A^TAv = 0$. Then $$0 = v^T 0 = v^T A^T A v = \|Av\|^2$$",
     "a system that is written as a difference": SOLVED + "For λ = 7:\nB = [6 2; 2 3] - 7[1 0; 0 1]\nv = (2, 1)",
     "a second vector in fractions": SOLVED + "v1 = (2, 1)\n||v1|| = sqrt(5)\nv2 = (1/3, -2/3)",
     "a vector that is tried and rejected": SOLVED + "w = (1, 1): Bw = (8, 5), which is not a multiple of w.",

@@ -223,7 +223,14 @@ class State:
         if rank is None:
             return []
         roots = quietly(lambda: self.having(EIGENVALUES)[0].roots) or []
-        return [(Rough(order[rank - 1]), None) for order in (roots, roots[::-1]) if 0 < rank <= len(roots)]
+        places = list(range(1, len(roots) + 1))
+        # The roots that the student has numbered are taken.
+        for place in list(places):
+            own = self.names.get(replace(name, sub=str(place)))
+            if own and isinstance(root := own[0][0].value, Scalar) and root in roots:
+                places.remove(place)
+                roots.remove(root)
+        return [(Rough(order[places.index(rank)]), None) for order in (roots, roots[::-1]) if rank in places]
 
     def _as_letters(self, letters: Letters) -> dict[Formula, Rough]:
         """The names that stay unknown."""

@@ -14,7 +14,7 @@ from derive.checker.readings import Letters, Link
 from derive.checker.resolve import habits
 from derive.checker.resolve.scope import shift_of, unsigned
 from derive.notation.build import NOUGHT, factors_of, terms_of
-from derive.notation.tree import Apply, Formula, Name, Number, Product, Transpose, names_in, walk
+from derive.notation.tree import Apply, Formula, Name, Norm, Number, Product, Transpose, names_in
 
 _ON_THE_WAY = ("", "polynomial", "eigenvalues", "eigenvectors", "normalising", "lagrangian", "covariance")
 
@@ -149,7 +149,9 @@ def entries_equation(here: Here, place: int, left: Formula, right: Formula) -> L
     if vector:
         extra[vector] = size, 1
     shapes = [here.shape(side, extra) for side in (left, right)]
-    if None in shapes or MISFIT in shapes or (vector and any(Transpose(vector) in walk(s) for s in (left, right))):
+    # vᵀAv and ‖Av‖ say something of a vector, but are no system for it.
+    measured = (node.body for node in nodes_in(left, right) if isinstance(node, Transpose | Norm))
+    if None in shapes or MISFIT in shapes or any(vector in factors_of(each) for each in measured):
         return None
     unknown = _unknown(here, left, right, vector)
     taken = {unknown, *extra, *progress.letters.difference(progress.entries)}

@@ -164,9 +164,9 @@ def _by_words(words: str, shape: Shape, is_percent: bool) -> Role:
         if back < len(segments) - 1 and _names_earlier_value(segment, since):
             break
         clause = cues.clause(segment)
-        if segment is not segments[0] and segment != clause and cues.starts_with(segment, "copula"):
+        if segment is not segments[0] and shape != SCALAR and cues.starts_with(segment, "copula"):
             # In "2 and 3 are eigenvalues, with …", the words before the comma are about the values before them.
-            segment = clause if shape != SCALAR else segment
+            segment = clause = "" if segment.rstrip().endswith(",") else clause
         if [q.id for q in cues.named(clause)] == ["samples"] and any(q.id in OF_DATA for q in cues.named(segment)):
             # In "after centring, the data are", they are no longer the samples.
             clause = segment

@@ -269,7 +269,9 @@ def spanned(here: Here, head: Formula | None, value: Formula) -> Link | None:
         return None
     is_eigenspace = letter_of(head) in _EIGENSPACES and bool(sub_of(head) and progress.roots)
     is_span |= is_eigenspace and bool(here.free(value))
-    is_firm = here.is_meant and (progress.focus.firm or is_span or (role.has("eigenvector") and role.firm))
+    # Words that are left over beside its name may make it another space.
+    is_due = progress.focus.firm and (role.firm or not role.near)
+    is_firm = here.is_meant and (is_due or is_span or (role.has("eigenvector") and role.firm))
     link = _reading(here, None, Set(items), Role(), None, is_firm)
     if is_span or progress.focus.firm:
         return link

@@ -12,7 +12,7 @@ from derive.checker.resolve.indices import Unsupported, letters_in, parted
 from derive.checker.resolve.sorts import Key, Sort, Sorts, key_of
 from derive.checker.resolve.sums import bound
 from derive.checker.statements import Unread
-from derive.notation.build import items_of, power, times
+from derive.notation.build import NOUGHT, items_of, power, times
 from derive.notation.indexed import Applied, Family, Indexed, Kind, Over, Picked
 from derive.notation.text import plain
 from derive.notation.tree import (
@@ -123,6 +123,9 @@ class _Typer:
         if not children(formula):
             return formula
         match formula:
+            case Product((*_, Transpose(primed=False) | Power(), last)) if last == NOUGHT:
+                # The 0 of vᵀ0 may have any shape, and so may the product. That of x′(0) or P0 may be an argument.
+                return NOUGHT
             case Call(function, arguments) if function not in self.functions:
                 if len(arguments) > 1:
                     raise Unsupported
