@@ -16,7 +16,9 @@ _LONGEST = 400
 _CLAUSE_END = re.compile(r"[,;]\s|§")
 _NEXT_CLAUSE = re.compile(r"[,;]|\band\b|[고며](?: |$)")
 _REMARK = re.compile(r"§ ?\([^()§]{1,40}\)(?=\s*(?:,|and\b|$))")
-_OF, _KOREAN_OF = re.compile(r"([a-z]+) of (?:the|these|its|both) (?:\w+ )?\Z"), re.compile(r"들?의 (\S+)")
+_OPENING_REMARK, _COMMA_IN_BRACKETS = re.compile(r"\A ?\([^()§]{1,40}\)"), re.compile(r",(?=[^()§]{1,40}\))")
+_OF = re.compile(r"([a-z]+) of (?:(?:the|these|its|both) |(?<=number of ))(?:\w+ )?\Z")
+_KOREAN_OF = re.compile(r"들?의 (\S+)")
 _BETWEEN = re.compile(r" (?:of|for|with) (?:(?:the|this|our|an?) )?(?:\w+ )?|[의이] ?(?:[가-힣]+ ){0,2}")
 _OWNER_AFTER, _OWNER_BEFORE = re.compile(r" of (?:the|its) (\w+(?: \w+)?)"), re.compile(r"([가-힣]+)의 \Z")
 _ORDINALS = ("first", "second", "third")
@@ -66,8 +68,20 @@ def near(before: str) -> str:
 
 
 def clause(before: str) -> str:
-    """A remark in brackets belongs to the formula before it."""
-    return _CLAUSE_END.split(_REMARK.sub(FORMULA, before).rstrip(" ,"))[-1][-_LONGEST:]
+    """A remark in brackets belongs to the formula before it, and a comma in brackets ends no clause."""
+    words = _COMMA_IN_BRACKETS.sub(" ", _REMARK.sub(FORMULA, before)) if "(" in before else before
+    return _CLAUSE_END.split(words.rstrip(" ,"))[-1][-_LONGEST:]
+
+
+def past_remark(words: str) -> str:
+    """The "and" of "5 (the larger) and 2", given the words between the two."""
+    return _OPENING_REMARK.sub("", words)
+
+
+def in_brackets(before: str) -> str | None:
+    """The words since a bracket that is still open."""
+    _, opener, inside = before[-_LONGEST:].rpartition("(")
+    return inside if opener and ")" not in inside else None
 
 
 def following(after: str) -> str:
@@ -107,6 +121,12 @@ def leaves_nothing(words: str, *also: str) -> bool:
     covered += [(start, end) for start, end, _ in _mentions(words)]
     letters = (found.start() for found in re.finditer(r"[^\W\d_]", words))
     return all(any(start <= at < end for start, end in covered) for at in letters)
+
+
+def are_only_names(words: str) -> bool:
+    words = words[-_LONGEST:]
+    edges = [0, *(edge for start, end, _ in _mentions(words) for edge in (start, end)), len(words)]
+    return not any(words[start:end].strip(" ,:") for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def names_owner(words: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.checker import cues
@@ -69,9 +69,10 @@ def _is_next_answer(last: Statement, statement: Statement, is_joined: bool) -> b
     match last.members, statement.members:
         case (first,), (second,) if last.alone and statement.alone and not names_in(first) and not names_in(second):
             lead = last.prose.before or last.prose.earlier
-            is_led = is_joined or lead.endswith(":") or last.prose.before[-1:].isalpha()
+            is_led = is_joined or lead.endswith(":") or lead[-1:].isalpha()
             is_bare = all(mark.kind == "item" for mark in statement.breaks) and not statement.prose.gap.strip(". ")
-            return is_led and is_bare and not (statement.joiner or last.in_table or isinstance(first, Matrix))
+            is_row = isinstance(first, Matrix) and not (statement.breaks and 1 in (len(first.rows), len(first.rows[0])))
+            return is_led and is_bare and not (statement.joiner or last.in_table or is_row)
         case (Name() as first, _, *_), (Name() as second, _, *_) if first.letter == second.letter and first != second:
             is_plain = not (statement.breaks or statement.joiner or re.search(r"\w", statement.prose.gap))
             return is_plain and last.sentence != statement.sentence and not last.in_table
@@ -91,6 +92,19 @@ def _listed(statements: Sequence[Statement]) -> list[Statement]:
     return found
 
 
+def _captioned(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """The words that lead to a list, as "Eigenvalues:" does, also speak of an item that has a remark after it."""
+    caption, previous = "", -1
+    for statement in statements:
+        is_item, prose = [mark.kind for mark in statement.breaks][-1:] == ["item"], statement.prose
+        if statement.sentence != previous:
+            caption = "" if not is_item else prose.earlier if prose.earlier.endswith(":") else caption
+        is_value = not (statement.operators or statement.alone or names_in(statement.members[0]))
+        previous = statement.sentence
+        is_bare = is_item and is_value and caption and not prose.before
+        yield replace(statement, prose=replace(prose, before=caption)) if is_bare else statement
+
+
 def _names_matrix(statement: Statement) -> bool:
     match statement.members:
         case (Name(), Matrix(rows)):
@@ -100,7 +114,7 @@ def _names_matrix(statement: Statement) -> bool:
 
 def split(statements: Sequence[Statement]) -> list[Part]:
     groups, matrices = [list[Statement]()], 0
-    for statement in _listed(statements):
+    for statement in _captioned(_listed(statements)):
         matrices += _names_matrix(statement)
         is_new = _opens_problem(statement) and any(each.operators or each.alone for each in groups[-1])
         if is_new or matrices > _MOST_MATRICES:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from derive.checker.findings import Direction
 from derive.checker.interpret.shapes import cells_of
-from derive.checker.readings import Eigenvector, Link, Reading
+from derive.checker.readings import Eigenvector, Gives, Link, Reading
 from derive.messages import Message, Refusal, message
 from derive.notation.tree import Formula, Number, names_in, walk
 from derive.proof.rough import Rough
@@ -131,7 +131,10 @@ def chosen(link: Link, tried: Sequence[tuple[Reading, Outcome]]) -> Decision:
     if unsure := [(r, o) for r, o in pool if o.holds is None]:
         return Decision(link, *unsure[0])
     likeness = max(o.likeness for _, o in pool)
-    is_slip = likeness >= _SOME_RIGHT_FIGURES and shows_slips(link)
+    # A new problem may be much like the last, but not like a result of it.
+    is_result = any(isinstance(r.claim, Gives) and r.claim.quantity.route for r, o in pool if o.likeness == likeness)
+    is_near_result = link.given == "problem" and is_result and likeness > MANY_RIGHT_FIGURES
+    is_slip = is_near_result or (likeness >= _SOME_RIGHT_FIGURES and shows_slips(link))
     if is_slip and not firm:
         pool = [(r, o) for r, o in pool if o.likeness == likeness]
     reading, outcome = next(((r, o) for r, o in pool if o.mistake), pool[0])

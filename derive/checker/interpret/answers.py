@@ -9,22 +9,26 @@ from derive.checker.interpret import eigenvalues, givens, matrices, naming, valu
 from derive.checker.interpret.naming import Role
 from derive.checker.interpret.problems import Written
 from derive.checker.interpret.progress import LISTING, Here, Listed
-from derive.checker.interpret.shapes import ANY, SCALAR, Shape, degree, is_matrix, is_vector, is_written_out
+from derive.checker.interpret.shapes import ANY, SCALAR, Shape, cells_of, degree, is_matrix, is_vector, is_written_out
 from derive.checker.interpret.syntax import has_node, letter_of, parts_of, sub_of, wraps_shift
 from derive.checker.readings import Link
+from derive.checker.statements import FORMULA
 from derive.notation.build import NOUGHT, UNIT, terms_of
 from derive.notation.tree import Apply, Bars, Formula, Name, Number, Percent, Product, Set, Sum, Tuple, names_in
 from derive.quantities.catalogue import quantities
 
 
 def _is_no_answer(here: Here, head: Formula | None, value: Formula, shape: Shape) -> bool:
-    """The 0 of a broken-off "= 0", a threshold, or a vector that only leads on to the next."""
+    """The 0 of a broken-off "= 0", a count, a threshold, or a value that only leads on to the next."""
     statement, previous, following = here.statement, here.neighbour(-1), here.neighbour(1)
     if value == NOUGHT and statement.headless and previous and previous[0].line == statement.line:
         return True
     if head or statement.operators:
         return False
-    if is_vector(shape) and following and following[0].joiner == "⇒" and not following[0].operators:
+    leads_on = following and following[0].joiner == "⇒" and not following[0].operators
+    if following and leads_on and (is_vector(shape) or here.shape(following[1][0]) == shape):
+        return True
+    if isinstance(value, Number) and value.text.isdecimal() and cues.starts_with(here.after, "counted"):
         return True
     is_said_after = cues.starts_with(here.after, "threshold") and not here.after.isascii()
     return is_said_after or cues.ends_with(here.near, "threshold")
@@ -32,13 +36,14 @@ def _is_no_answer(here: Here, head: Formula | None, value: Formula, shape: Shape
 
 def _continued(here: Here, value: Formula, shape: Shape) -> Listed | None:
     """The list that the value goes on with."""
-    listed, statement = here.progress.role, here.statement
-    is_joined = statement.joiner in LISTING and not cues.named(here.near) and cues.leaves_nothing(here.near)
+    listed, statement, words = here.progress.role, here.statement, cues.past_remark(here.near)
+    is_joined = statement.joiner in LISTING and not cues.named(words) and cues.leaves_nothing(words)
     if not (listed and is_joined) or (statement.operators and not is_written_out(value)):
         return None
     if is_vector(shape) and listed.quantities[0].id == "eigenvalues":
         return None
-    return listed if all(naming.fits(each, shape) for each in listed.quantities) else None
+    is_share = isinstance(value, Percent) and listed.quantities[0].id == "eigenvalues"
+    return listed if all(naming.fits(each, shape, is_share) for each in listed.quantities) else None
 
 
 def _singular_value(here: Here, sub: str) -> Role | None:
@@ -109,6 +114,9 @@ def _is_remark(here: Here, value: Formula, shape: Shape, role: Role) -> bool:
         return False
     lacks_data = not here.progress.table and role.quantities[0].stage in ("means", "covariance")
     # Data are scaled to mean 0 and variance 1.
+    is_proportion = role.has("ratio") and ":" in (here.near.strip(), here.after.strip())
+    if is_proportion or (set(cells_of(value)) == {NOUGHT} and role.has("mean")):
+        return True
     is_standard = value == NOUGHT or (value == UNIT and role.has("variance", "standard-deviation"))
     if shape == SCALAR and (is_standard or lacks_data):
         return True
@@ -117,7 +125,8 @@ def _is_remark(here: Here, value: Formula, shape: Shape, role: Role) -> bool:
         is_count = role.has("ratio", "cumulative") and here.after[:1].isalpha() and here.after.isascii()
         # So is any number before a word such as "times".
         has_unit = is_count and not cues.leaves_nothing(here.after.partition(" ")[0])
-        return has_unit or ("." not in value.text and (is_count or not role.firm))
+        is_stated = role.firm or here.near.endswith(":") or cues.ends_with(here.near, "copula")
+        return has_unit or ("." not in value.text and (is_count or not is_stated))
     is_step = bool(here.statement.operators) and not isinstance(here.members[-1], Percent)
     return is_step and (not role.firm or (bool(names_in(value)) and not role.has("ratio", "cumulative")))
 
@@ -165,7 +174,7 @@ def _by_shape(here: Here, heads: tuple[Formula, ...], value: Formula, shape: Sha
             link = values.gives(here, role, value, position, head is not None)
     # A list of eigenvalues goes on past the multiplicity of one of them.
     is_beside = any(each.id.endswith("multiplicity") for each in role.quantities)
-    if not is_beside or cues.says(here.before, "several", "respectively"):
+    if not is_beside or FORMULA not in here.before or cues.says(here.before, "several", "respectively"):
         progress.role = Listed(role.quantities, role.firm, position or 1) if link and role.quantities else None
     return link
 

@@ -16,8 +16,9 @@ from derive.checker.interpret.systems import is_chained
 from derive.checker.readings import Forget, Gives, Link, Pairing, Pose, Reading, Same, TakeUp
 from derive.checker.resolve import habits
 from derive.checker.resolve.scope import diagonal_letter, shift_of
-from derive.checker.statements import Unread
+from derive.checker.statements import FORMULA, Unread
 from derive.notation.build import NOUGHT, UNIT, equal
+from derive.notation.numerals import is_plain_number
 from derive.notation.tree import (
     Apply,
     Bars,
@@ -34,6 +35,7 @@ from derive.notation.tree import (
     substituted,
     walk,
 )
+from derive.quantities.problem import EIGENVALUE
 from derive.records import record
 
 _EXPONENT = Number("7")
@@ -60,6 +62,11 @@ def _taken_up(here: Here, first: Formula) -> Formula | None:
         return None
     if (shift := shift_of(first)) and (following := here.neighbour(1)):
         return shift[1] if following[0].joiner == "⇒" and here.progress.roots and not here.free(shift[1]) else None
+    if here.progress.roots and here.after[:1] == ":" and is_plain_number(first):
+        # "Eigenvector for 3:", or only "for 3:"
+        is_label = cues.ends_with(here.near, "owning") and FORMULA not in here.before
+        is_about_root = all(EIGENVALUE in each.all_needs for each in cues.named(here.near))
+        return first if is_label and is_about_root and cues.leaves_nothing(here.near) else None
     if not here.is_unknown(first) or first not in here.progress.known:
         return None
     is_led = cues.ends_with(here.near, "taking-up") or cues.starts_with(here.after, "taking-up")

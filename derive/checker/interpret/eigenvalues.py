@@ -185,7 +185,10 @@ def eigenvalue(here: Here, heads: tuple[Formula, ...], value: Formula, role: Rol
     # Once the eigenvalues are listed, a single number in the prose is more often a remark than an answer.
     is_subject = role.firm and cues.starts_with(here.after, "copula") and not cues.says(here.before, "assuming")
     is_in_prose = not (heads or statement.in_table or statement.headless or statement.alone or is_subject)
-    is_the_other = role.near and cues.says(cues.clause(here.before), "another") and len(progress.sizes) == 1
+    is_in_prose &= not (role.near and (here.near.endswith(":") or cues.ends_with(here.near, "quantity eigenvalues")))
+    is_the_other = (
+        (role.near or role.firm) and cues.says(cues.clause(here.before), "another") and len(progress.sizes) == 1
+    )
     is_remark = is_in_prose and not (is_first or is_same_list or opens_list or claim.rank or is_the_other)
     # Once the eigenvalues are known, a column of λs is rather one of coefficients.
     is_remark |= not is_first and is_vector(here.shape(value)) and not isinstance(value, Tuple) and not role.near

@@ -27,7 +27,7 @@ _OWNERS = ("unit-eigenvector", "samples", "polynomial", "lagrangian")
 _ARRAYS_ONLY = ("samples", "unit-eigenvector", "eigenvector", "eigenvector-matrix", "eigenvalue-matrix", "standardised")
 _SAID_AFTER = ("eigenvector", "eigenvalues", "trace", "determinant")
 _KOREAN_SUBJECT = ("는", "은", "가", "이")
-_REST_OF_LIST = re.compile(rf"^(?:(?:and )?{FORMULA} )+")
+_REST_OF_LIST = re.compile(rf"^(?:(?:and |[와과] )?{FORMULA} )+")
 _SHARES = ("ratio", "cumulative", "reconstruction-error")
 
 
@@ -170,6 +170,8 @@ def _by_words(words: str, shape: Shape, is_percent: bool) -> Role:
         if [q.id for q in cues.named(clause)] == ["samples"] and any(q.id in OF_DATA for q in cues.named(segment)):
             # In "after centring, the data are", they are no longer the samples.
             clause = segment
+        # A title such as "eigenvalue, multiplicity" names several things.
+        clause = segment if cues.are_only_names(segment) else clause
         for text in dict.fromkeys((clause, segment)):
             mentioned = [q for q in cues.named(text) if not (q.id == "standardised" and cues.says(text, "denying"))]
             # Eigenvalues in brackets stand right after their name. Further on, brackets hold a vector.
@@ -212,6 +214,13 @@ def _opens_phrase(here: Here) -> bool:
     return cues.starts_with(here.after, "copula") or cues.ends_with(here.near, "article")
 
 
+def _owns_what_follows(here: Here) -> bool:
+    """The 3 of "multiplicity of 3: 2", and the 25 of "특이값은 25의 제곱근이다"."""
+    after = cues.following(_REST_OF_LIST.sub("", here.statement.prose.after)) if here.listed(1) else here.after
+    is_owner = cues.ends_with(here.near, "owning") and after.startswith(":")
+    return is_owner or (after.startswith("의") and cues.near(here.list_start.before).endswith(_KOREAN_SUBJECT))
+
+
 def _is_said_of_unknown(here: Here) -> bool:
     """The λ of "so λ is 7 or 2" stands for the word."""
     is_copula = cues.ends_with(here.near, "copula") or here.near.strip() in _KOREAN_SUBJECT
@@ -222,7 +231,15 @@ def _is_said_of_unknown(here: Here) -> bool:
 def _named(here: Here, head: Formula | None, shape: Shape, is_percent: bool) -> Role:
     if (role := _by_symbol(here, head, shape)).quantities:
         return role
+    inside = cues.in_brackets(here.before)
+    if letter_of(head) in habits.SIZES and (inside is not None or here.statement.is_aside):
+        return Role()
     if (role := _by_words(here.before, shape, is_percent)).quantities:
+        if head is None and inside is not None and not set(role.quantities) <= set(cues.named(inside)):
+            # A remark in brackets need not be of the kind that the words outside name.
+            return Role(role.quantities)
+        if head is None and shape == SCALAR and _owns_what_follows(here):
+            return Role()
         return _described_after(here, shape) if head is None and shape == SCALAR and _opens_phrase(here) else role
     if (role := _described_after(here, shape)).quantities:
         return role

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from itertools import takewhile
+from operator import itemgetter
 
 from derive.checker import cues
 from derive.checker.interpret.naming import Role
@@ -77,14 +78,30 @@ def _by_neighbour(here: Here, head: Formula | None) -> list[Pairing]:
     return []
 
 
+def _kind(here: Here, statement: Statement, members: Members) -> str:
+    return "v" if is_vector(here.shape(members[-1])) else "λ" * _gives_eigenvalue(here, statement, members)
+
+
 def _by_turns(here: Here) -> list[Pairing]:
     """A sentence may give each eigenvalue and then its vector, several times over."""
     own = (here.statement, here.members)
     items = [*[*here.in_sentence(-1, _MOST_NEIGHBOURS)][::-1], own, *here.in_sentence(1, _MOST_NEIGHBOURS)]
-    kinds = ("v" if is_vector(here.shape(each[1][-1])) else "λ" * _gives_eigenvalue(here, *each) for each in items)
+    kinds = (_kind(here, *each) for each in items)
     if is_vector(here.shape(here.members[-1])) and re.fullmatch("(?:λv){2,}", "".join(kinds)):
         return [Pairing(_eigenvalues_beside(here, -1)[-1], firm=True)]
     return []
+
+
+def _by_next_line(here: Here) -> list[Pairing]:
+    """Each of several vectors may stand above its eigenvalue."""
+
+    def run(direction: int) -> list[tuple[str, Members]]:
+        beside = filter(None, (here.neighbour(k * direction) for k in range(1, _MOST_NEIGHBOURS)))
+        return list(takewhile(itemgetter(0), ((_kind(here, *each), each[1]) for each in beside)))
+
+    after = run(1)
+    kinds = "".join(kind for kind, _ in (*run(-1)[::-1], ("v", ()), *after))
+    return [Pairing(after[0][1][-1])] if re.fullmatch("λ*(?:vλ){2,}", kinds) else []
 
 
 def _by_sentence(here: Here, before: list[Formula], position: int | None) -> list[Pairing]:
@@ -147,6 +164,7 @@ def pairings_of(here: Here, head: Formula | None, position: int | None, role: Ro
         found.append(Pairing(root, by_index=True))
     if not found and len(before) < 2:
         found = _by_progress(here, head)
+        found += _by_next_line(here) if found else []
     found = found or _by_order(here, position) or [Pairing()]
     found += _by_own_figure(here)
     return [replace(each, firm=True) for each in found] if any(each.firm for each in found) else found

@@ -208,7 +208,8 @@ def _ddof(bottom: Formula) -> int | None:
 def _divisors(statements: Sequence[Statement], members: Sequence[Members]) -> Iterator[int | None]:
     for statement, own in zip(statements, members, strict=True):
         before, after = cues.near(statement.prose.before), cues.following(statement.prose.after)
-        if cues.says(f"{before} {after}", "not-meant", "unreal"):
+        is_other_case = cues.says(cues.in_brackets(statement.prose.before) or "", "assuming")
+        if is_other_case or cues.says(f"{before} {after}", "not-meant", "unreal"):
             continue
         if cues.ends_with(before, "divisor") or cues.starts_with(after, "divisor"):
             yield _ddof(own[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from derive.checker import cues
 from derive.checker.segment.prose import STOP, has_words, words_in
 
 _JOINING_WORDS = {
@@ -37,8 +38,13 @@ _DELIMITER = re.compile(r"\$|\\[][()]|\\(?:begin|end)\{(?:equation|align|gather|
 
 
 def joiner(gap: str) -> str:
-    words = words_in(gap).strip(" ,;().")
-    is_listed = words or ("," in gap and "\n\n" not in gap) or ("\\\\" not in gap and re.search("quad|hspace", gap))
+    words = cues.past_remark(words_in(gap)).strip(" ,;().")
+    is_listed = (
+        words
+        or gap.strip() in ("&", "\\&")
+        or ("," in gap and "\n\n" not in gap)
+        or ("\\\\" not in gap and re.search("quad|hspace", gap))
+    )
     return _JOINING_WORDS.get(words, "") if is_listed and STOP not in gap else ""
 
 

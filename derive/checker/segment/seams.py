@@ -13,6 +13,7 @@ from derive.notation.tree import Name
 PARTS = ("RELATION", "IMPLIES", "JOINER", "COMMA", "SEMICOLON", "ARROW", "ASIDE", "RESUME", "SEAM")
 _SPACE = re.compile(r"\n|&|~|\\[ ;:]|\\,\s*\\,")
 _FREE = re.compile(r"(?:x(?:,x)*(?:∈[Rℝℂ]|≠0)(?:,|and|$))+")
+_NUMBER = re.compile("(?:SIGN )?NUMBER(?: SLASH NUMBER)?")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
@@ -40,6 +41,22 @@ def _share(out: list[Token], inside: Sequence[Token]) -> Token:
     return _mark("RELATION", inside[0], "=") if is_ratio and not is_variance else _mark("COMMA", inside[0], ",")
 
 
+def _glosses_number(out: list[Token], opener: Token, inside: Sequence[Token]) -> bool:
+    """Nobody leaves an answer as the product 7 (0.78) or 10 (x), so the bracket only says more of the number."""
+    start = max((k for k, token in enumerate(out[-8:], len(out[:-8])) if token.kind in PARTS), default=-1)
+    value, before = out[start + 1 :], [token.kind for token in out[max(0, start - 1) : start + 1]]
+    if not value or value[-1].span.end == opener.span.start or not _NUMBER.fullmatch(_kinds(value)):
+        return False
+    is_answer = before[-1:] != ["RELATION"] or before[0] in ("NAME", "SUB", "RELATION")
+    is_label = len(inside) == 1 and inside[0].kind == "NAME" and before[-1:] != ["RELATION"]
+    is_exact_form = "." in value[-1].text and inside[0].kind == "ROOT"
+    return is_answer and bool(is_label or is_exact_form or _NUMBER.fullmatch(_kinds(inside)))
+
+
+def _kinds(tokens: Sequence[Token]) -> str:
+    return " ".join(token.kind for token in tokens)
+
+
 def _remarks(found: list[Token]) -> list[Token]:
     """Takes out what stands in brackets after a member: a condition, or its percentage."""
     out: list[Token] = []
@@ -61,6 +78,9 @@ def _remarks(found: list[Token]) -> list[Token]:
                 if out[-1].kind.startswith(ENDS_OPERAND) and len(out) < 200:
                     out, skip_to = [*out, _share(out, inside), *inside[-2:]], following + 1
                     continue
+            elif _glosses_number(out, token, inside) and _kinds(found[following + 1 : following + 2]) != "RELATION":
+                skip_to = following + 1
+                continue
             elif not is_argument and out[-1].kind != "SIGN" and (has_words or {"RELATION", "FOR_ALL"} & set(kinds)):
                 if out[-1].kind in ("FUNCTION", "CALLED"):
                     out[-1] = replace(out[-1], kind="NAME", name=Name(out[-1].text))
