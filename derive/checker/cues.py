@@ -123,6 +123,14 @@ def leaves_nothing(words: str, *also: str) -> bool:
     return all(any(start <= at < end for start, end in covered) for at in letters)
 
 
+def is_qualified(words: str) -> bool:
+    """Whether nothing is left over but a word right before the name, as in "the middle eigenvalue is"."""
+    words = words[-_LONGEST:]
+    return any(
+        leaves_nothing(f"{words[:at].rstrip().rpartition(' ')[0]} {words[at:]}") for at, *_ in _mentions(words)[:1]
+    )
+
+
 def are_only_names(words: str) -> bool:
     words = words[-_LONGEST:]
     edges = [0, *(edge for start, end, _ in _mentions(words) for edge in (start, end)), len(words)]

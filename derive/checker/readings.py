@@ -132,10 +132,14 @@ class RowStep:
 
 @record
 class Within:
-    """One sample's row of a table, or else the column: z₂ may be the second sample's or the second component's."""
+    """Where a value seems to belong: to an eigenvalue, or to a sample's row of a table or else to the column.
 
-    row: int
+    z₂ may be the second sample's or the second component's.
+    """
+
+    row: int | None = None
     column: int | None = None
+    root: Formula | None = None
 
 
 @record

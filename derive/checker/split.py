@@ -94,15 +94,15 @@ def _listed(statements: Sequence[Statement]) -> list[Statement]:
 
 def _captioned(statements: Sequence[Statement]) -> Iterator[Statement]:
     """The words that lead to a list, as "Eigenvalues:" does, also speak of an item that has a remark after it."""
-    caption, previous = "", -1
+    caption, sentence = "", -1
     for statement in statements:
-        is_item, prose = [mark.kind for mark in statement.breaks][-1:] == ["item"], statement.prose
-        if statement.sentence != previous:
+        prose, opens = statement.prose, statement.sentence != sentence
+        is_value = not (statement.operators or statement.alone or prose.before or names_in(statement.members[0]))
+        if opens:
+            is_item = is_value and all(mark.kind == "item" for mark in statement.breaks) and prose.after[:1] == "("
             caption = "" if not is_item else prose.earlier if prose.earlier.endswith(":") else caption
-        is_value = not (statement.operators or statement.alone or names_in(statement.members[0]))
-        previous = statement.sentence
-        is_bare = is_item and is_value and caption and not prose.before
-        yield replace(statement, prose=replace(prose, before=caption)) if is_bare else statement
+        sentence = statement.sentence
+        yield replace(statement, prose=replace(prose, before=caption)) if opens and caption else statement
 
 
 def _names_matrix(statement: Statement) -> bool:

@@ -14,7 +14,7 @@ from derive.checker.decide.outcome import Outcome, doubt, quietly
 from derive.checker.decide.pairs import eigenpairs
 from derive.checker.decide.state import TEACHERS, Blame, Problem, State, is_fine, later
 from derive.checker.decide.witness import Writer, is_beyond_algebra
-from derive.checker.readings import Gives, Letters
+from derive.checker.readings import Gives, Letters, Pairing
 from derive.messages import message
 from derive.proof import values
 from derive.proof.context import Value
@@ -35,13 +35,15 @@ from solver.spectrum import determinant, monic
 
 def _valuations(claim: Gives, state: State) -> list[tuple[Problem, Valuation]]:
     if EIGENVALUE in claim.quantity.all_needs:
-        return [(each.problem, each.values) for each in eigenpairs(replace(claim.pairing, firm=False), state)]
+        root = claim.within.root if claim.within else None
+        pairing = Pairing(root, firm=True) if root else replace(claim.pairing, firm=False)
+        return [(each.problem, each.values) for each in eigenpairs(pairing, state)]
     is_whole = not claim.index and not state.is_divisor_fixed
     return [(each, each.values) for each in state.having(claim.quantity, dormant=is_whole)]
 
 
-def _fits(problem: Problem, claim: Gives, own: Rough, state: State) -> bool:
-    found = quietly(lambda: list(verdicts(problem.values[claim.quantity], claim, own, state)))
+def _fits(given: Valuation, claim: Gives, own: Rough, state: State) -> bool:
+    found = quietly(lambda: list(verdicts(given[claim.quantity], claim, own, state)))
     return any(isinstance(verdict, Holds) for verdict, _ in found or ())
 
 
@@ -52,7 +54,7 @@ def _narrow(claim: Gives, own: Rough, held: Problem, state: State) -> None:
         return
     others = (each for each in state.problems if each.group == held.group and DIVISOR in each.values.given)
     for other in [each for each in others if each.values.given[DIVISOR] != held.values.given[DIVISOR]]:
-        if not _fits(other, claim, own, state):
+        if not _fits(other.values, claim, own, state):
             state.problems[state.problems.index(other)] = replace(other, dormant=True)
 
 
@@ -129,9 +131,9 @@ def gives(claim: Gives, letters: Letters, state: State) -> Outcome:
                 return _success(claim.quantity, own.value, place, later(blame, valuation.blame), is_rounded, state)
     failure = _failure(claim, letters, options[-1][0][0], any(each.close for each in misses), state)
     if claim.within:
-        # The samples may be numbered in another order.
+        # We may have misread which one is meant, or the samples may be in another order.
         own, anywhere = options[-1][0][0], replace(claim, within=None)
-        is_of_another = any(_fits(problem, anywhere, own, state) for problem, _ in _valuations(claim, state))
+        is_of_another = any(_fits(each, anywhere, own, state) for _, each in _valuations(anywhere, state))
         failure = replace(failure, soft=failure.soft or is_of_another)
     return replace(failure, likeness=likeness(misses if state.seeks_mistakes else ()))
 

@@ -38,7 +38,7 @@ def _lines(rows: Rows, count: int, claim: Gives) -> list[Rows]:
     """The columns and rows of that length. Where components are ranked, the last may be left out."""
     quantity, within = claim.quantity, claim.within
     lines = [*transposed(rows), *(rows if len(rows[0]) > 1 else ())]
-    if within and within.row <= len(rows):
+    if within and within.row and within.row <= len(rows):
         lines = [*(line for k, line in enumerate(transposed(rows), 1) if k == within.column), rows[within.row - 1]]
     is_ranked = quantity.index == "component" or quantity.same is Same.UP_TO_SIGN
     ranked = (rows if len(rows[0]) > 1 else lines) if is_ranked else ()

@@ -62,7 +62,7 @@ def _placed(here: Here, head: Formula | None, value: Formula, shape: Shape, role
     if head is None:
         if listed := _continued(here, value, shape):
             # A vector is firm if words near it name it, and these must not count for more than they did for the first.
-            is_near = listed.firm or not is_vector(shape)
+            is_near = listed.firm or (not is_vector(shape) and cues.in_brackets(here.before) is None)
             role, position = Role(listed.quantities, listed.firm, is_near), listed.position + 1
         elif here.listed(1):
             position = 1
@@ -125,7 +125,8 @@ def _is_remark(here: Here, value: Formula, shape: Shape, role: Role) -> bool:
         is_count = role.has("ratio", "cumulative") and here.after[:1].isalpha() and here.after.isascii()
         # So is any number before a word such as "times".
         has_unit = is_count and not cues.leaves_nothing(here.after.partition(" ")[0])
-        is_stated = role.firm or here.near.endswith(":") or cues.ends_with(here.near, "copula")
+        lead = here.list_start.near
+        is_stated = role.firm or (cues.is_qualified(lead) and (lead.endswith(":") or cues.ends_with(lead, "copula")))
         return has_unit or ("." not in value.text and (is_count or not is_stated))
     is_step = bool(here.statement.operators) and not isinstance(here.members[-1], Percent)
     return is_step and (not role.firm or (bool(names_in(value)) and not role.has("ratio", "cumulative")))
@@ -172,8 +173,9 @@ def _by_shape(here: Here, heads: tuple[Formula, ...], value: Formula, shape: Sha
             return _table_column(here, role, position)
         if head or not _is_remark(here, value, shape, role):
             link = values.gives(here, role, value, position, head is not None)
-    # A list of eigenvalues goes on past the multiplicity of one of them.
-    is_beside = any(each.id.endswith("multiplicity") for each in role.quantities)
+    # A list of eigenvalues goes on past the multiplicity or the share of one of them.
+    is_share = isinstance(value, Percent) and progress.role and progress.role.quantities[0].id == "eigenvalues"
+    is_beside = is_share or any(each.id.endswith("multiplicity") for each in role.quantities)
     if not is_beside or FORMULA not in here.before or cues.says(here.before, "several", "respectively"):
         progress.role = Listed(role.quantities, role.firm, position or 1) if link and role.quantities else None
     return link

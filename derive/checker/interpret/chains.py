@@ -63,8 +63,9 @@ def _taken_up(here: Here, first: Formula) -> Formula | None:
     if (shift := shift_of(first)) and (following := here.neighbour(1)):
         return shift[1] if following[0].joiner == "⇒" and here.progress.roots and not here.free(shift[1]) else None
     if here.progress.roots and here.after[:1] == ":" and is_plain_number(first):
-        # "Eigenvector for 3:", or only "for 3:"
+        # "Eigenvector for 3:", or only "for 3:", unless that may be the number of λ₃
         is_label = cues.ends_with(here.near, "owning") and FORMULA not in here.before
+        is_label &= not (isinstance(first, Number) and Name("λ", first.text) in here.progress.known)
         is_about_root = all(EIGENVALUE in each.all_needs for each in cues.named(here.near))
         return first if is_label and is_about_root and cues.leaves_nothing(here.near) else None
     if not here.is_unknown(first) or first not in here.progress.known:

@@ -13,7 +13,8 @@ from derive.checker.interpret.syntax import has_two_signs, is_capital, parts_of,
 from derive.checker.readings import LAST, Eigenvalue, Letters, Link, Pairing, Pose, Reading, Reason, Root, TakeUp
 from derive.checker.statements import FORMULA
 from derive.notation.build import NOUGHT
-from derive.notation.tree import Call, Formula, Name, Power, Tuple, names_in
+from derive.notation.numerals import is_plain_number
+from derive.notation.tree import Call, Formula, Name, Power, Product, Tuple, names_in
 from derive.quantities.catalogue import quantities
 from derive.quantities.polynomial import POLYNOMIAL
 
@@ -92,6 +93,9 @@ def _ends_list(here: Here) -> bool:
     if not following:
         return True
     statement, members = following
+    if statement.prose.before == here.statement.prose.before != "" and not statement.operators:
+        # It is the next item under the same caption.
+        return False
     is_taken_up = members[0] == here.members[0] and cues.ends_with(cues.near(statement.prose.before), "taking-up")
     return statement.sentence != here.statement.sentence and (is_taken_up or not _is_eigenvalue_statement(here, 1))
 
@@ -133,7 +137,9 @@ def _is_stated(here: Here, has_head: bool, role: Role, is_first: bool) -> bool:
     if is_first and not here.progress.is_posed and cues.says(words, "choosing"):
         return False
     if not has_head:
-        return role.firm
+        # The ×2 of "3 ×2" may be a multiplicity.
+        is_product = isinstance(last := here.members[-1], Product) and all(map(is_plain_number, last.factors))
+        return role.firm and not is_product
     is_led = cues.ends_with(words, "concluding") or (cues.ends_with(words, "taking-up") and not here.is_assumed)
     return (
         is_led
@@ -185,7 +191,8 @@ def eigenvalue(here: Here, heads: tuple[Formula, ...], value: Formula, role: Rol
     # Once the eigenvalues are listed, a single number in the prose is more often a remark than an answer.
     is_subject = role.firm and cues.starts_with(here.after, "copula") and not cues.says(here.before, "assuming")
     is_in_prose = not (heads or statement.in_table or statement.headless or statement.alone or is_subject)
-    is_in_prose &= not (role.near and (here.near.endswith(":") or cues.ends_with(here.near, "quantity eigenvalues")))
+    is_labelled = role.near and here.near.endswith(":") and cues.is_qualified(here.near)
+    is_in_prose &= not (is_labelled or (role.firm and cues.ends_with(here.near, "quantity eigenvalues")))
     is_the_other = (
         (role.near or role.firm) and cues.says(cues.clause(here.before), "another") and len(progress.sizes) == 1
     )

@@ -153,6 +153,9 @@ def _has_one_value(quantity: Quantity) -> bool:
 def _names_earlier_value(words: str, since: str) -> bool:
     """In "7 is the trace, and 10" the name stands between two values, and a clause ends before the second."""
     named = cues.named(words)
+    if named and words.rstrip().endswith(("이", "가")) and since.split()[:1] == ["인"]:
+        # So does the 중복도 of "중복도가 2인 3".
+        return True
     return len(named) == 1 and _has_one_value(named[0]) and cues.is_cut_off(f"{words} {since}")
 
 
@@ -232,7 +235,8 @@ def _named(here: Here, head: Formula | None, shape: Shape, is_percent: bool) -> 
     if (role := _by_symbol(here, head, shape)).quantities:
         return role
     inside = cues.in_brackets(here.before)
-    if letter_of(head) in habits.SIZES and (inside is not None or here.statement.is_aside):
+    is_aside = here.statement.is_aside if inside is None else not cues.named(inside)
+    if is_aside and letter_of(head) in habits.SIZES:
         return Role()
     if (role := _by_words(here.before, shape, is_percent)).quantities:
         if head is None and inside is not None and not set(role.quantities) <= set(cues.named(inside)):

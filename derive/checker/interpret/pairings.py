@@ -156,6 +156,17 @@ def indexed_root(here: Here, head: Formula | None) -> Formula | None:
     return power(Name("σ", sub), 2) if Name("σ", sub) in progress.known and here.scope.has_svd else None
 
 
+def root_spoken_of(here: Here) -> Formula | None:
+    """The 3 of "the multiplicity of 3 is 2", or of "3 (multiplicity 2)"."""
+    if here.listed(1) or here.listed(0):
+        return None
+    if here.owner:
+        return here.owner if here.shape(here.owner) == SCALAR and not here.free(here.owner) else None
+    if cues.starts_with(here.near, "joining") or cues.rank(here.near) or not cues.leaves_nothing(here.near):
+        return None
+    return next((each[1][-1] for each in here.in_sentence(-1, 1) if _gives_eigenvalue(here, *each)), None)
+
+
 def pairings_of(here: Here, head: Formula | None, position: int | None, role: Role) -> list[Pairing]:
     """If one of them is firm, all are."""
     before = _eigenvalues_beside(here, -1)
@@ -164,7 +175,6 @@ def pairings_of(here: Here, head: Formula | None, position: int | None, role: Ro
         found.append(Pairing(root, by_index=True))
     if not found and len(before) < 2:
         found = _by_progress(here, head)
-        found += _by_next_line(here) if found else []
     found = found or _by_order(here, position) or [Pairing()]
-    found += _by_own_figure(here)
+    found += _by_own_figure(here) + (_by_next_line(here) if found[0].value else [])
     return [replace(each, firm=True) for each in found] if any(each.firm for each in found) else found

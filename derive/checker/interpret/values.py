@@ -8,6 +8,7 @@ from derive.checker import cues
 from derive.checker.interpret import naming
 from derive.checker.interpret.identities import excuses
 from derive.checker.interpret.naming import ANALYSED, Role
+from derive.checker.interpret.pairings import root_spoken_of
 from derive.checker.interpret.progress import Here, strength
 from derive.checker.interpret.shapes import ANY, SCALAR, is_vector, is_written_out
 from derive.checker.interpret.syntax import diagonaliser, digit_of, has_cells, is_square
@@ -17,6 +18,7 @@ from derive.checker.statements import FORMULA
 from derive.notation.build import factors_of, power, terms_of, unsigned
 from derive.notation.tree import Apply, Formula, Name, Transpose, names_in
 from derive.quantities.deviations import DEVIATIONS
+from derive.quantities.problem import EIGENVALUE
 from derive.quantities.quantity import Quantity
 
 
@@ -38,7 +40,9 @@ def _is_listed(here: Here, role: Role, quantity: Quantity) -> bool:
 
 
 def _within(here: Here, quantity: Quantity, head: Formula | None) -> Within | None:
-    """The sample that its words or its subscript name. Work that counts from 0 is left alone."""
+    """The eigenvalue or the sample that its words or its subscript name. Work that counts from 0 is left alone."""
+    if EIGENVALUE in quantity.all_needs and quantity.stage == "eigenvalues":
+        return Within(root=root) if (root := root_spoken_of(here)) else None
     if not (
         quantity.index == "entry" and DEVIATIONS in (quantity, *quantity.all_needs) and quantity.id not in ANALYSED
     ):

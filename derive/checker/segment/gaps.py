@@ -39,12 +39,8 @@ _DELIMITER = re.compile(r"\$|\\[][()]|\\(?:begin|end)\{(?:equation|align|gather|
 
 def joiner(gap: str) -> str:
     words = cues.past_remark(words_in(gap)).strip(" ,;().")
-    is_listed = (
-        words
-        or gap.strip() in ("&", "\\&")
-        or ("," in gap and "\n\n" not in gap)
-        or ("\\\\" not in gap and re.search("quad|hspace", gap))
-    )
+    words = "and" if gap in (" & ", " \\& ") else words
+    is_listed = words or ("," in gap and "\n\n" not in gap) or ("\\\\" not in gap and re.search("quad|hspace", gap))
     return _JOINING_WORDS.get(words, "") if is_listed and STOP not in gap else ""
 
 

@@ -14,6 +14,7 @@ PARTS = ("RELATION", "IMPLIES", "JOINER", "COMMA", "SEMICOLON", "ARROW", "ASIDE"
 _SPACE = re.compile(r"\n|&|~|\\[ ;:]|\\,\s*\\,")
 _FREE = re.compile(r"(?:x(?:,x)*(?:∈[Rℝℂ]|≠0)(?:,|and|$))+")
 _NUMBER = re.compile("(?:SIGN )?NUMBER(?: SLASH NUMBER)?")
+_NAMED = re.compile("(?:^|COMMA |JOINER )NAME(?: SUB)?$")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
@@ -42,15 +43,16 @@ def _share(out: list[Token], inside: Sequence[Token]) -> Token:
 
 
 def _glosses_number(out: list[Token], opener: Token, inside: Sequence[Token]) -> bool:
-    """Nobody leaves an answer as the product 7 (0.78) or 10 (x), so the bracket only says more of the number."""
+    """Nobody leaves an answer as the product 7 (0.78) or 10 (x), though 7 (2) may be one."""
     start = max((k for k, token in enumerate(out[-8:], len(out[:-8])) if token.kind in PARTS), default=-1)
-    value, before = out[start + 1 :], [token.kind for token in out[max(0, start - 1) : start + 1]]
+    value, has_head = out[start + 1 :], _kinds(out[start : start + 1]) == "RELATION"
     if not value or value[-1].span.end == opener.span.start or not _NUMBER.fullmatch(_kinds(value)):
         return False
-    is_answer = before[-1:] != ["RELATION"] or before[0] in ("NAME", "SUB", "RELATION")
-    is_label = len(inside) == 1 and inside[0].kind == "NAME" and before[-1:] != ["RELATION"]
+    if has_head and not _NAMED.search(_kinds(out[max(0, start - 3) : start])):
+        return False
+    is_decimal = "." in inside[-1].text and bool(_NUMBER.fullmatch(_kinds(inside)))
     is_exact_form = "." in value[-1].text and inside[0].kind == "ROOT"
-    return is_answer and bool(is_label or is_exact_form or _NUMBER.fullmatch(_kinds(inside)))
+    return is_decimal or is_exact_form or (_kinds(inside) == "NAME" and not has_head)
 
 
 def _kinds(tokens: Sequence[Token]) -> str:

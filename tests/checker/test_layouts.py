@@ -1,0 +1,91 @@
+"""Model-written answers with remarks, counts and labels beside them, laid out as students do."""
+
+import pytest
+
+import derive
+
+B = "C = [6 2; 2 3]\n"
+SOLVED = B + "λ = 7, 2\n"
+A = "A = [4 1; 2 3]\n"
+DOUBLE = "A = [4 1 1; 1 4 1; 1 1 4]\n"
+WIDE = "A = [3 2 2; 2 3 -2]\n"
+DATA = "x: 2, 4, 6, 8, 10\ny: 1, 3, 2, 5, 4\n"
+POINTS = "Data: (1, 2), (3, 6), (5, 4), (7, 8)\n"
+ANSWERS = {
+    "a share after its eigenvalue": (B + "고유값: 7 (77.8%), {} (22.2%)", "2", "3"),
+    "a decimal in brackets": (B + "Eigenvalues: {} (0.78), 2 (0.22)", "7", "8"),
+    "an exact form in brackets": ("A = [3 0; 4 5]\nSingular values: {} (√45)", "6.71", "6.17"),
+    "a variable in brackets": (DATA + "Variances: 10 (x), {} (y)", "2.5", "3.5"),
+    "a size in brackets": (DATA + "Covariance: {} (n = 5)", "4", "5"),
+    "another divisor in brackets": (DATA + "Variance of x: {} (8 if we divide by n)", "10", "11"),
+    "words in brackets": (A + "The eigenvalues are 5 (the larger) and {} (the smaller).", "2", "3"),
+    "a count in brackets": (DOUBLE + "고유값: 3 (2개), {} (1개)", "6", "5"),
+    "a product in brackets": (B + "det C = 7 ({})", "2", "3"),
+    "the points of a task": (A + "1. Eigenvalues (10 points)\n5, {}", "2", "3"),
+    "a count of samples": (DATA + "Mean of the 5 points: (6, {})", "3", "4"),
+    "a date under a list": (A + "Eigenvalues:\n5\n{}\n\n10/14/2026", "2", "3"),
+    "items with remarks": (B + "The eigenvalues are:\n- 7 (the larger one)\n- {} (the smaller one)", "2", "3"),
+    "numbered items": (
+        A + "The eigenvalues are\n\\begin{{enumerate}}\n\\item $5$\n\\item ${}$\n\\end{{enumerate}}",
+        "2",
+        "3",
+    ),
+    "items under their eigenvalues": (
+        A + "Eigenvalues: 5, 2\nEigenvectors:\n- for 5: (1, 1)\n- for 2: (1, {})",
+        "-2",
+        "2",
+    ),
+    "vectors above their eigenvalues": (
+        A + "Eigenvector: (1, 1)\nEigenvalue: 5\nEigenvector: (1, {})\nEigenvalue: 2",
+        "-2",
+        "2",
+    ),
+    "an ampersand": (A + "Eigenvalues: 5 & {}", "2", "3"),
+    "the other one": (A + "One eigenvalue is 5 and the other is {}.", "2", "3"),
+    "the middle one": ("A = [2 0 0; 0 3 4; 0 4 9]\nLargest eigenvalue: 11\nMiddle eigenvalue: {}", "2", "3"),
+    "those that are not zero": (WIDE + "The nonzero singular values are 5 and {}.", "3", "4"),
+    "roots of other numbers": (WIDE + "σ1 = {}\n특이값은 25와 9의 제곱근이다.", "5", "4"),
+    "the multiplicity of one root": (DOUBLE + "Multiplicity of 3: {}", "2", "1"),
+    "the same in brackets": (DOUBLE + "Eigenvalues:\n- 6 (multiplicity 1)\n- 3 (multiplicity {})", "2", "1"),
+    "multiplicities under the roots": (DOUBLE + "Eigenvalues: 3, 6\nMultiplicity: 2, {}", "1", "3"),
+    "a column of percentages": (
+        B + "\n| Eigenvalue | % of variance |\n|--|--|\n| 7 | 77.8 |\n| 2 | {} |",
+        "22.2",
+        "28.6",
+    ),
+    "rows under two titles": (
+        POINTS + "Scores (PC1, PC2):\n(-4.24, 0)\n(0, -1.41)\n(0, 1.41)\n({}, 0)",
+        "4.24",
+        "5.24",
+    ),
+    "a table of scores": (
+        POINTS + "\n| PC1 score | PC2 score |\n|--|--|\n| -4.24 | 0 |\n| 0 | -1.41 |\n| 0 | 1.41 |\n| {} | 0 |",
+        "4.24",
+        "5.24",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), ANSWERS.values(), ids=ANSWERS)
+def test_the_right_answer_passes_and_the_wrong_one_is_flagged(text, right, wrong):
+    assert derive.check(text.format(right)).verdict == "correct"
+    assert any(claim["status"] == "wrong" or claim["suspected"] for claim in derive.check(text.format(wrong)).claims)
+
+
+REMARKS = {
+    "a mean after centring": POINTS + "Centred data: (-3, -3), (-1, 1), (1, -1), (3, 3)\nNow the mean is (0, 0).",
+    "a proportion": SOLVED + "The variance ratio is 7 : 2.",
+    "a count of roots": DOUBLE + "λ = 6, 3, 3\nNumber of distinct eigenvalues: 2",
+    "two titles": DOUBLE + "λ = 6, 3, 3\nEigenvalue, multiplicity\n6, 1\n3, 2",
+    "squares that lead to their roots": WIDE + "σ1 = 5\nSingular values:\n25 → 5\n9 → 3",
+    "the multiplicity of the first": DOUBLE + "λ = 3, 6 and the multiplicity of the first is 2.",
+    "a multiplicity before its root": DOUBLE + "고유값은 6과 중복도가 2인 3이다.",
+    "labels that are indices": A + "λ1 = 2, λ2 = 5\nFor 1: (1, -2)\nFor 2: (1, 1)",
+    "a threshold": SOLVED + "Eigenvalue threshold (Kaiser): 1",
+    "a divisor": DATA + "x̄ = 6\nThe divisor in the covariance is 4.",
+}
+
+
+@pytest.mark.parametrize("text", REMARKS.values(), ids=REMARKS)
+def test_a_true_remark_is_not_questioned(text):
+    assert derive.check(text).verdict == "correct"
