@@ -48,7 +48,9 @@ class Setting:
 def _of_matrix(matrix: TypedMatrix, has_svd: bool, numbers: Field) -> Iterator[problems.Given]:
     context = Context(numbers, generic=True)
     context.values.update({letter: Scalar.letter(numbers, letter) for letter in matrix.letters})
-    return problems.of_matrix(values.as_rows(evaluate(matrix.written, context)), problems.Conventions(has_svd=has_svd))
+    return problems.of_matrix(
+        values.as_rows(evaluate(matrix.written, context)), problems.Conventions(standardised=False, has_svd=has_svd)
+    )
 
 
 def matrix_setting(matrix: TypedMatrix, has_svd: bool = False) -> Setting:

@@ -101,6 +101,9 @@ def _completed(decisions: Sequence[Decision], is_all_typed: bool) -> list[Decisi
             # A root is lost where an equation first lacks it.
             while place and decisions[place - 1].outcome.is_partial:
                 place -= 1
+            if any(each.link.statement.joiner == "or" for each in decisions[place:number]):
+                # The other case may only be waiting for its turn.
+                place, is_soft = number, True
             if any(each.fails and each.outcome.mistake == "lost-root" for each in found[: place + 1]):
                 continue
         outcome = replace(omission, soft=is_soft, directions=decision.outcome.directions)

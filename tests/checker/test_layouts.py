@@ -40,6 +40,26 @@ ANSWERS = {
         "-2",
         "2",
     ),
+    "thousands": ("A = [2 1; 1 2]\n$3^{{10}} = 59,0{}$", "49", "94"),
+    "thousands in a list": (A + "The eigenvalues of A^5 are 3,{} and 32.", "125", "215"),
+    "a case of a parameter": ("A = [k 1; 1 k]\nFor k = 2: λ = 3, {}.", "1", "2"),
+    "a share in such a case": ("R = [1 ρ; ρ 1]\nWith ρ = 0.5 the variance ratio is {}%.", "75", "60"),
+    "the roots of the correlation matrix": (
+        "공분산행렬 S = [4 6; 6 25]\n표준화하면 상관계수는 0.6이다.\n이때 고유값은 1.6, {}이다.",
+        "0.4",
+        "0.5",
+    ),
+    "singular values of centred data": (
+        POINTS + "X = [-3 -3; -1 1; 1 -1; 3 3]\nThe singular values of X are 6 and {}.",
+        "2",
+        "3",
+    ),
+    "a divisor that is corrected": (
+        POINTS + "C = [5 4; 4 5] (dividing by n)\nOops, it should be the other one.\nC = [20/3 {0}/3; {0}/3 20/3]",
+        "16",
+        "14",
+    ),
+    "the variance of scores": (POINTS + "z1 = (-4.24, 0, 0, 4.24)\nλ1 = {}\nVariance: 12", "12", "11"),
     "an ampersand": (A + "Eigenvalues: 5 & {}", "2", "3"),
     "the other one": (A + "One eigenvalue is 5 and the other is {}.", "2", "3"),
     "the middle one": ("A = [2 0 0; 0 3 4; 0 4 9]\nLargest eigenvalue: 11\nMiddle eigenvalue: {}", "2", "3"),
@@ -81,6 +101,17 @@ REMARKS = {
     "the multiplicity of the first": DOUBLE + "λ = 3, 6 and the multiplicity of the first is 2.",
     "a multiplicity before its root": DOUBLE + "고유값은 6과 중복도가 2인 3이다.",
     "labels that are indices": A + "λ1 = 2, λ2 = 5\nFor 1: (1, -2)\nFor 2: (1, 1)",
+    "an equation's number": SOLVED + r"\begin{align} λ^2 - 9λ + 14 &= 0 & (4) \end{align}",
+    "a row of totals": B + "\n| PC | Eigenvalue |\n|--|--|\n| 1 | 7 |\n| 2 | 2 |\n| Total | 9 |",
+    "a trial root": A + "λ = 3을 대입하면 det(A - 3I) = -2 ≠ 0이므로 3은 고유값이 아니다.",
+    "a mistake that is owned up to": SOLVED + "At first I got λ = -7, -2, but that was a sign error.",
+    "a list that is denied": A + "The eigenvalues are 5 and 2, not 4 and 3.",
+    "an answer to another question": "A = [2 1; 1 2]\nA^2 = [5 4; 4 5]\nAdd up the entries.\nAnswer: 18",
+    "real and imaginary parts": "A = [3 -2; 4 -1]\nλ = 1 - 2i, v = (1, 1+i)\nRe v = (1, 1), Im v = (0, 1)",
+    "a factor": DATA + "x̄ = 6\nTo convert, multiply the variance by 5/4.",
+    "so many times": SOLVED + "제1주성분의 분산은 제2주성분의 3.5배",
+    "a new point, centred": POINTS + "평균은 (4, 5)\n새 데이터 (6, 5)를 제1주성분에 사영하시오.\n평균을 빼면 (2, 0)",
+    "marks for each step": SOLVED + "배점: 고유값 5점",
     "a threshold": SOLVED + "Eigenvalue threshold (Kaiser): 1",
     "a divisor": DATA + "x̄ = 6\nThe divisor in the covariance is 4.",
 }
@@ -89,3 +120,19 @@ REMARKS = {
 @pytest.mark.parametrize("text", REMARKS.values(), ids=REMARKS)
 def test_a_true_remark_is_not_questioned(text):
     assert derive.check(text).verdict == "correct"
+
+
+UNSURE = {
+    "another matrix's eigenvalues": "A = [1 4; 2 3]\nA + I = [2 4; 2 4] is like it.\nIts eigenvalues are 6 and 0.",
+    "those of the next question": A + "Find the eigenvalues of (a) A, (b) A^2.\n(a) λ = 5, 2\n(b) λ = 25, 4",
+    "a share of something else": B + "PC1 explains 93.3% of the variance of x.",
+    "the share of all components": B + "So we need k = 2 components, which explain 100%.",
+    "a column of marks": A + "\n| Part | Marks | Answer |\n|--|--|--|\n| Eigenvalues | 3 | 5, 2 |",
+    "a mark called a score": POINTS + "Score: 9/10",
+    "a case that is still to come": "A = [2 0 0; 0 3 4; 0 4 9]\n2 - λ = 0 or λ² - 12λ + 11 = 0.\nSo λ = 2.",
+}
+
+
+@pytest.mark.parametrize("text", UNSURE.values(), ids=UNSURE)
+def test_a_true_line_that_is_not_understood_is_not_accused(text):
+    assert derive.check(text).verdict != "wrong"

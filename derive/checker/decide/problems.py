@@ -17,6 +17,7 @@ from derive.proof.context import Value
 from derive.quantities.component_deviation import COMPONENT_DEVIATION
 from derive.quantities.correlation import CORRELATION
 from derive.quantities.covariance import COVARIANCE
+from derive.quantities.deviations import DEVIATIONS
 from derive.quantities.eigenvalues import EIGENVALUES
 from derive.quantities.polynomial import POLYNOMIAL
 from derive.quantities.problem import CLASSES, DIVISOR, MATRIX, NUMBERS, RECTANGLE, SAMPLES, as_column, entries_of
@@ -27,7 +28,7 @@ from derive.quantities.singular import LEFT_GRAM, RIGHT_GRAM, SINGULAR_VALUES
 from derive.quantities.standardised import STANDARDISED
 from derive.records import record
 from solver.algebraic import signs
-from solver.algebraic.linear import Rows, transposed
+from solver.algebraic.linear import Rows, rational_matrix, transposed
 from solver.algebraic.roots import falling
 from solver.algebraic.scalar import ZERO, Scalar
 from solver.spectrum import LAMBDA, degree
@@ -93,6 +94,8 @@ def of_table(rows: Rows, conventions: Conventions) -> Iterator[Given]:
 def of_matrix(rows: Rows, conventions: Conventions) -> Iterator[Given]:
     if len(rows) == len(rows[0]):
         yield {MATRIX: rows, RECTANGLE: rows} | ({COVARIANCE: rows} if rows == transposed(rows) else {})
+        if conventions.standardised is None and rows == transposed(rows) and rational_matrix(rows) is not None:
+            yield {COVARIANCE: rows, MATRIX: CORRELATION}
     if conventions.has_svd:
         yield from _grams(rows)
 
@@ -109,7 +112,8 @@ def _given(pose: Pose, value: Value, state: State, conventions: Conventions) -> 
             if pose.kind == "class":
                 yield {CLASSES: (*earlier, rows if len(rows) >= len(rows[0]) else transposed(rows))}
             tables, grams = list(of_table(rows, conventions)), list(_grams(rows))
-            yield from grams + tables if conventions.has_svd else tables + grams
+            centred = [each | {RECTANGLE: DEVIATIONS} for each in tables if each[MATRIX] is SCATTER]
+            yield from grams + tables + centred if conventions.has_svd else tables + grams
         case "shifted":
             rows = values.as_square(value)
             sign = -rows[0][0].coefficients(LAMBDA)[-1]

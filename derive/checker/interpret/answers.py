@@ -7,7 +7,7 @@ from dataclasses import replace
 from derive.checker import cues
 from derive.checker.interpret import eigenvalues, givens, matrices, naming, values, vectors
 from derive.checker.interpret.naming import Role
-from derive.checker.interpret.problems import Written
+from derive.checker.interpret.problems import Written, speaks_of_eigen
 from derive.checker.interpret.progress import LISTING, Here, Listed
 from derive.checker.interpret.shapes import ANY, SCALAR, Shape, cells_of, degree, is_matrix, is_vector, is_written_out
 from derive.checker.interpret.syntax import has_node, letter_of, parts_of, sub_of, wraps_shift
@@ -19,7 +19,7 @@ from derive.quantities.catalogue import quantities
 
 
 def _is_no_answer(here: Here, head: Formula | None, value: Formula, shape: Shape) -> bool:
-    """The 0 of a broken-off "= 0", a count, a threshold, or a value that only leads on to the next."""
+    """The 0 of a broken-off "= 0", a count, a factor, a threshold, or a value that only leads on to the next."""
     statement, previous, following = here.statement, here.neighbour(-1), here.neighbour(1)
     if value == NOUGHT and statement.headless and previous and previous[0].line == statement.line:
         return True
@@ -31,7 +31,7 @@ def _is_no_answer(here: Here, head: Formula | None, value: Formula, shape: Shape
     if isinstance(value, Number) and value.text.isdecimal() and cues.starts_with(here.after, "counted"):
         return True
     is_said_after = cues.starts_with(here.after, "threshold") and not here.after.isascii()
-    return is_said_after or cues.ends_with(here.near, "threshold")
+    return is_said_after or cues.ends_with(here.near, "threshold") or cues.ends_with(here.near, "factor-lead")
 
 
 def _continued(here: Here, value: Formula, shape: Shape) -> Listed | None:
@@ -67,7 +67,9 @@ def _placed(here: Here, head: Formula | None, value: Formula, shape: Shape, role
         elif here.listed(1):
             position = 1
         if shape == SCALAR and not role.quantities and not progress.roots and cues.says(here.near, "solving"):
-            role = Role((quantities()["eigenvalues"],), progress.is_posed and cues.leaves_nothing(here.near), near=True)
+            is_sought = progress.has_polynomial or progress.is_set or position or speaks_of_eigen(here.scope.words)
+            is_firm = progress.is_posed and bool(is_sought) and cues.leaves_nothing(here.near)
+            role = Role((quantities()["eigenvalues"],), is_firm, near=bool(is_sought))
     elif is_vector(shape) and role.has("eigenvector") and not role.near and (listed := _continued(here, value, shape)):
         role = replace(role, firm=listed.firm, near=True) if role.quantities == listed.quantities else role
     elif shape == SCALAR and letter_of(head) == "σ":

@@ -140,7 +140,13 @@ def _answered(here: Here, place: int, heads: tuple[Formula, ...]) -> Link | None
         # Nobody poses a matrix as a product of others, if its name has one already.
         if operator == "=" and here.is_meant and sum(map(bool, map(cells_of, factors_of(value)))) > 1:
             link = replace(link, asks=True)
-    return replace(link, effects=(*link.effects, *_bound(here, heads, value, restates))) if is_binding else link
+    if not is_binding:
+        return link
+    effects = (*link.effects, *_bound(here, heads, value, restates))
+    if (matrix := here.progress.in_letters) and head in names_in(matrix) and not here.free(matrix):
+        # A value for its last letter poses that case.
+        effects += (Pose("matrix", matrix, head, beside=True),)
+    return replace(link, effects=effects)
 
 
 def assigned(here: Here, place: int, heads: tuple[Formula, ...]) -> Link | None:

@@ -14,7 +14,7 @@ from derive.checker.readings import LAST, Eigenvalue, Letters, Link, Pairing, Po
 from derive.checker.statements import FORMULA
 from derive.notation.build import NOUGHT
 from derive.notation.numerals import is_plain_number
-from derive.notation.tree import Call, Formula, Name, Power, Product, Tuple, names_in
+from derive.notation.tree import Call, Formula, Name, Power, Product, Sum, Tuple, names_in
 from derive.quantities.catalogue import quantities
 from derive.quantities.polynomial import POLYNOMIAL
 
@@ -69,7 +69,30 @@ def _may_change_matrix(here: Here, is_first: bool) -> bool:
     has_matrix = any(is_matrix(here.shape(each)) for each in mentioned)
     if is_first:
         return has_matrix and not cues.leaves_nothing(here.before)
-    return has_matrix or not cues.leaves_nothing(here.before)
+    gap, is_item = here.statement.prose.gap[-100:], any(mark.kind == "item" for mark in here.statement.breaks)
+    return has_matrix or is_item or not cues.leaves_nothing(f"{gap} {here.before}")
+
+
+def _is_of_last_subject(here: Here) -> bool:
+    """In "A + I has the same eigenvectors. Its eigenvalues are …", they are not the problem's."""
+    if not cues.says(here.near, "pronoun") or not (last := here.neighbour(-1)):
+        return False
+    earlier = filter(None, (here.neighbour(-k) for k in range(_MOST_UNDER_TITLE, 0, -1)))
+    subject = next(members[0] for statement, members in earlier if statement.sentence == last[0].sentence)
+    return (isinstance(subject, Sum) and is_matrix(here.shape(subject))) or (
+        is_capital(subject) and bool(here.free(subject))
+    )
+
+
+def _is_trial(here: Here) -> bool:
+    """Its sentence goes on to a "no", a "but" or a value that is not 0, as in "λ = 1: p(1) = −20 ≠ 0"."""
+    later = (members for statement, members in here.in_sentence(1, 3) if statement.operators[-1:] == ("≠",))
+    if any(members[-1] == NOUGHT and not names_in(members[-2]) for members in later):
+        return True
+    is_contrasted = any(
+        cues.starts_with(each, "contrasting") for each in (here.after, here.near * (FORMULA in here.before))
+    )
+    return is_contrasted or cues.ends_with(here.statement.prose.after, "denying")
 
 
 def _is_under_power(here: Here) -> bool:
@@ -136,6 +159,8 @@ def _is_stated(here: Here, has_head: bool, role: Role, is_first: bool) -> bool:
     words = cues.clause(here.before)
     if is_first and not here.progress.is_posed and cues.says(words, "choosing"):
         return False
+    if _is_of_last_subject(here):
+        return False
     if not has_head:
         # The ×2 of "3 ×2" may be a multiplicity.
         is_product = isinstance(last := here.members[-1], Product) and all(map(is_plain_number, last.factors))
@@ -170,6 +195,8 @@ def eigenvalue(here: Here, heads: tuple[Formula, ...], value: Formula, role: Rol
     if not (progress.is_posed or heads or role.firm or parts_of(value) or here.listed(1)):
         # One number in words that we cannot account for is too little to pose a problem.
         return Link(statement, 0, given="mention")
+    if heads and not progress.roots and progress.is_posed and _is_trial(here):
+        return Link(statement, 0, (Reading(_claim(here, heads, value, role, False), "hinted"),), "hypothesis")
     progress.has_moved_on = False
     if not takes_up or is_first:
         progress.roots = (progress.roots if is_same_list else []) + [value] * max(len(heads), 1)

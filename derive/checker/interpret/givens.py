@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.checker import cues
-from derive.checker.interpret.naming import Role
+from derive.checker.interpret.naming import OF_DATA, Role
 from derive.checker.interpret.progress import Here
 from derive.checker.interpret.shapes import Shape, is_written_out
 from derive.checker.interpret.syntax import letter_of
@@ -30,7 +30,8 @@ def _which(here: Here, head: Formula | None, role: Role) -> Quantity | None:
     )
     if is_point and letter_of(head) == "x" and not getattr(head, "accent", ""):
         return POINT
-    if head is None and cues.ends_with(here.near, "given-point") and role.has("scores", "reconstruction"):
+    is_projected = cues.ends_with(here.near, "given-point") and role.has("scores", "reconstruction")
+    if head is None and (is_projected or cues.ends_with(here.near, "new-point")):
         return POINT
     is_mean = role.quantities == (MEAN,) and role.near and not (progress.table or progress.classes)
     return MEAN if is_mean and not progress.is_set else None
@@ -64,7 +65,7 @@ def with_givens(here: Here, role: Role) -> Role:
     given = progress.given - {MEAN}
     rivals = [each for each in quantities().values() if role.has(*each.instead_of) and given & set(each.all_needs)]
     if not rivals:
-        return role
+        return replace(role, firm=False, near=False) if POINT in given and role.has(*OF_DATA) else role
     # Only a teacher's problem says how a point is standardised.
     is_open = not progress.is_set and cues.says(here.scope.words, "quantity standardised")
     own = tuple(each for each in rivals if not (_lacking(each, here) or is_open))

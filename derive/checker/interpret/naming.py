@@ -167,6 +167,9 @@ def _by_words(words: str, shape: Shape, is_percent: bool) -> Role:
         if back < len(segments) - 1 and _names_earlier_value(segment, since):
             break
         clause = cues.clause(segment)
+        if segment is not segments[0] and cues.starts_with(segment, "owning") and cues.ends_with(segment, "joining"):
+            # In "(2, 1) for the covariance and (1, 1) for …", these words are about the value before them.
+            continue
         if segment is not segments[0] and shape != SCALAR and cues.starts_with(segment, "copula"):
             # In "2 and 3 are eigenvalues, with …", the words before the comma are about the values before them.
             segment = clause = "" if segment.rstrip().endswith(",") else clause
@@ -185,6 +188,8 @@ def _by_words(words: str, shape: Shape, is_percent: bool) -> Role:
                 is_firm = len(own) == 1 and _is_clear(own[0], mentioned, text, is_percent)
                 # The problem's matrix may be the covariance matrix, while the words speak of the correlation matrix.
                 is_firm &= all("variance" in q.id for q in owners)
+                # In "the determinant of the block is 11, and the trace 12", the owner stays.
+                is_firm &= not any(map(cues.has_unknown_owner, segments[-4 : len(segments) - back - 1]))
                 # In "the total is 9, of which PC1 has 7", the later words have turned to something else.
                 has_turned = bool(back) and own[0].index != "component" and bool(cues.named(since))
                 is_firm = is_firm and not has_turned and cues.leaves_nothing(f"{text} {since}")
@@ -313,6 +318,13 @@ def _of_data(here: Here, role: Role, owner: Formula | None) -> Role:
     return replace(role, firm=role.firm and not here.progress.has_scores, index=index)
 
 
+def _is_share_of_other(here: Here) -> bool:
+    """The 75% of "75% of the sum of the singular values", or of "75% of the variance of x"."""
+    words = here.after.partition(",")[0]
+    is_other = any(each.stage == "eigenvalues" for each in cues.named(words))
+    return cues.starts_with(words, "owning") and (is_other or cues.ends_with(words, "owning"))
+
+
 def role_of(here: Here, head: Formula | None, value: Formula, shape: Shape) -> Role:
     if role := _by_context(here, head, shape):
         return role
@@ -351,6 +363,10 @@ def role_of(here: Here, head: Formula | None, value: Formula, shape: Shape) -> R
     if role.has("variance") and (progress.roots or progress.has_scores or here.statement.in_table) and not role.index:
         role = replace(role, quantities=(*role.quantities, quantities()["component-variance"]))
     adds_up = isinstance(value, Fraction) and isinstance(value.top, Sum) and all(map(names_in, value.top.terms))
+    if role.has(*_SHARES) and (
+        _is_share_of_other(here) or (role.has("reconstruction-error") and here.statement.in_table)
+    ):
+        role = replace(role, firm=False)
     if role.has("ratio") and (adds_up or cues.says(here.before, "together")):
         role = Role((quantities()["cumulative"],), role.firm, role.near)
     return role

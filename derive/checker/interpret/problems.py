@@ -112,6 +112,7 @@ def _pose(here: Here, written: Written, is_data: bool, is_derived: bool, has_rea
     progress.known[SUBJECT] = (min(shape), min(shape))
     progress.letters = set(here.free(value)) | (progress.letters if beside else set())
     progress.parameters += here.free(value)
+    progress.in_letters = value if here.free(value) and not is_data else progress.in_letters if beside else None
     is_stated = bool(head or is_derived or written.role.quantities) or speaks_of_eigen(f"{here.lead} {here.after}")
     conditional = has_readings and not (is_derived and (shape[0] == shape[1] or head is not None))
     is_case = any(name in progress.known for name in progress.parameters)

@@ -48,6 +48,7 @@ class Progress:
     """`pending` names have a formula but no figure yet. `roots` are the eigenvalues of the latest list.
 
     The `subject` is the name under which the latest problem was posed, and is `unworked` until an equation follows.
+    Its matrix is kept `in_letters` if it has parameters.
     `found` holds the names of its eigenvectors, and `variables` the place of each list in the table.
     `scales` are the letters in which the entries of the eigenvector at hand were written, as the y of v₂ = y.
 
@@ -61,6 +62,7 @@ class Progress:
     functions: dict[Name, tuple[tuple[Formula, ...], Formula]] = field(default_factory=dict)
     subject: Formula | None = None
     unworked: Formula | None = None
+    in_letters: Formula | None = None
     sizes: list[int] = field(default_factory=list)
     table: Shape | None = None
     rows_end: int = 0
@@ -217,7 +219,10 @@ class Here:
         sentence = f"{self.before} {FORMULA} {self.after if self.statement.alone else self.statement.prose.after[:200]}"
         # In "λ = 5 not 4", it is the next value that is denied.
         after = self.after.partition(",")[0].removeprefix("not ")
-        beside = " ".join([*cues.clause(self.before).split()[-6:], *after.split()[:4]])
+        start = (
+            self.list_start if not self.statement.operators and not self.near.strip(" ,").removeprefix("and") else self
+        )
+        beside = " ".join([*cues.clause(start.before).split()[-6:], *after.split()[:4]])
         # Nobody works out a long display only to deny it, so a "not" there is in the reason for one step.
         beside = "" if self.statement.alone and len(self.members) > _LONG_CHAIN else beside
         return not (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.checker import cues
@@ -17,6 +18,7 @@ from derive.checker.resolve import habits
 from derive.checker.statements import FORMULA
 from derive.notation.build import factors_of, power, terms_of, unsigned
 from derive.notation.tree import Apply, Formula, Name, Transpose, names_in
+from derive.quantities.catalogue import quantities
 from derive.quantities.deviations import DEVIATIONS
 from derive.quantities.problem import EIGENVALUE
 from derive.quantities.quantity import Quantity
@@ -54,6 +56,21 @@ def _within(here: Here, quantity: Quantity, head: Formula | None) -> Within | No
     return Within(place, place) if is_from_one and (place := digit_of(head)) else None
 
 
+def _lacks_sample(here: Here, claim: Gives, has_head: bool, position: int | None) -> bool:
+    """A bare "score: 9/10" does not say whose it is, and may be a mark."""
+    is_bare = not (has_head or position or claim.within or here.statement.in_table or FORMULA in here.before)
+    return claim.quantity.id == "scores" and is_bare and here.shape(claim.value) == SCALAR
+
+
+def _rivals(here: Here, claim: Gives) -> Iterator[Gives]:
+    """What the same words name in other work: a share of several components, or a covariance after standardising."""
+    known = quantities()
+    if claim.quantity.id == "ratio" and not (claim.index or here.progress.is_set):
+        yield replace(claim, quantity=known["cumulative"], is_listed=False, number=None)
+    if claim.quantity.id == "covariance" and cues.says(here.scope.words, "quantity standardised"):
+        yield replace(claim, quantity=known["correlation"])
+
+
 def _is_worth_asking(here: Here, role: Role, has_head: bool) -> bool:
     if len(role.quantities) != 1 or (has_head and role.has("eigenvalues")):
         return False
@@ -62,7 +79,7 @@ def _is_worth_asking(here: Here, role: Role, has_head: bool) -> bool:
 
 def gives(here: Here, role: Role, value: Formula, position: int | None, has_head: bool) -> Link:
     approximate = cues.ends_with(here.near, "about") or "≈" in here.statement.operators[:1]
-    claims = (
+    claims = tuple(
         Gives(
             each,
             value,
@@ -78,7 +95,9 @@ def gives(here: Here, role: Role, value: Formula, position: int | None, has_head
         if each.route and each.id != "eigenvector"
     )
     is_named = role.firm and (has_head or not here.is_assumed)
+    is_named &= not any(_lacks_sample(here, each, has_head, position) for each in claims)
     readings = tuple(Reading(claim, strength(is_named and here.is_meant)) for claim in claims)
+    readings += tuple(Reading(rival, "hinted") for claim in claims for rival in _rivals(here, claim))
     given: Reason = "definition" if has_head else "mention"
     # A name for a formula in earlier results may stand near the words for any of them.
     is_derived = has_head and any(name in here.progress.known for each in here.members[1:] for name in names_in(each))

@@ -11,7 +11,7 @@ from derive.checker.interpret.general import Generalities
 from derive.checker.interpret.progress import SUBJECT, Here, Outline, Progress
 from derive.checker.interpret.run_ons import with_run_ons
 from derive.checker.interpret.shapes import Shape, cells_of, is_matrix
-from derive.checker.interpret.syntax import is_row_operation
+from derive.checker.interpret.syntax import is_row_operation, letter_of
 from derive.checker.readings import Bind, Effect, Forget, Gives, Link, Pairing, Pose, Reason, Same
 from derive.checker.resolve.factors import has_gram
 from derive.checker.resolve.habits import INDICES
@@ -148,6 +148,8 @@ class _Walk:
             self.progress.last_matrix = last
         claims = (reading.claim for link in links for reading in link.readings if reading.strength == "named")
         self.progress.has_scores |= any(isinstance(each, Gives) and each.quantity.stage == "scores" for each in claims)
+        is_called_z = any(letter_of(each) == "z" for each in heads) and not is_matrix(here.shape(last))
+        self.progress.has_scores |= is_called_z and bool(self.progress.table)
         if here.statement.operators:
             self.progress.unworked = heads[0] if heads and links[-1].given == "problem" else None
         if any(link.stage == "diagonalisation" for link in links):

@@ -67,8 +67,10 @@ class Scope:
 
     @lazy
     def has_both_divisors(self) -> bool:
-        """Whether the words speak of a population and also of a sample."""
-        return all(cues.says(self.words, cue) for cue in ("of-population", "of-sample"))
+        """Whether the words speak of a population and also of a sample, or take back what was said."""
+        return cues.says(self.words, "correcting") or all(
+            cues.says(self.words, cue) for cue in ("of-population", "of-sample")
+        )
 
     @lazy
     def angles(self) -> list[Name]:
@@ -242,4 +244,5 @@ def resolve(part: Part) -> Scope:
     parameters = {name.letter for each in stated for name in names_in(each) if not name.sub} - {"λ"}
     unknowns = frozenset(_unknowns(part.statements, members)) - parameters
     unknowns -= {"λ"} if _has_other_meaning(members, unknowns - {"x"}) else set()
-    return Scope(part, members, words[:200_000], unknowns, divisors.pop() if len(divisors) == 1 else None)
+    is_settled = len(divisors) == 1 and not cues.says(words, "correcting")
+    return Scope(part, members, words[:200_000], unknowns, divisors.pop() if is_settled else None)

@@ -29,6 +29,7 @@ from derive.notation.tree import Dots, Formula, Matrix, Product, names_in
 from derive.records import record
 
 _MOST_WORDS_IN_ANSWER = 6
+_TOTAL = re.compile("total|sum|합계?|총?계")
 _FULL_STOP = re.compile(r"(?<!\.)(?<!right)\.\s*\Z")
 _NUMBERING = re.compile(r"\([0-9]{1,2}(?:\.[0-9]+)?\)|[0-9]+(?:[.-][0-9]+)*[a-z]?")
 _NUMBERED = re.compile(
@@ -142,7 +143,12 @@ def _title(text: str, column: Span, row: Span, cell: Span) -> str:
     """A table of answers names each at the start of its row. A glossary does too, but has sentences beside them."""
     above, beside, own = (words_in(text[each.start : each.end]) for each in (column, row, cell))
     is_answer = cell != row and cues.named(beside) and len(re.findall(r"[^\W\d]{2,}", own)) <= _MOST_WORDS_IN_ANSWER
-    return beside if is_answer and not cues.named(above) else above
+    if _TOTAL.fullmatch(beside):
+        return beside
+    if not is_answer or cues.named(above):
+        return above
+    # Under a title such as "marks" or λ₁, the cell need not hold what its row names.
+    return beside if cues.leaves_nothing(above, "solving") else f"{beside} {above}"
 
 
 def _stretches(text: str, grids: Sequence[tables.Grid]) -> Iterator[_Stretch]:

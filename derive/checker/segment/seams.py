@@ -48,6 +48,9 @@ def _glosses_number(out: list[Token], opener: Token, inside: Sequence[Token]) ->
     value, has_head = out[start + 1 :], _kinds(out[start : start + 1]) == "RELATION"
     if not value or value[-1].span.end == opener.span.start or not _NUMBER.fullmatch(_kinds(value)):
         return False
+    if [token.text for token in value] == ["0"] and _kinds(inside) == "NUMBER":
+        # That is the equation's number.
+        return True
     if has_head and not _NAMED.search(_kinds(out[max(0, start - 3) : start])):
         return False
     is_decimal = "." in inside[-1].text and bool(_NUMBER.fullmatch(_kinds(inside)))
