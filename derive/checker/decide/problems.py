@@ -47,6 +47,7 @@ class Conventions:
     standardised: bool | None = None
     has_svd: bool = False
     may_rescale: bool = False
+    may_transpose: bool = False
 
     @classmethod
     def of(cls, scope: Scope) -> Conventions:
@@ -58,6 +59,7 @@ class Conventions:
             None if may_standardise else False,
             scope.has_svd,
             cues.says(scope.words, "renaming"),
+            cues.says(scope.words, "from-the-left"),
         )
 
 
@@ -94,6 +96,8 @@ def of_table(rows: Rows, conventions: Conventions) -> Iterator[Given]:
 def of_matrix(rows: Rows, conventions: Conventions) -> Iterator[Given]:
     if len(rows) == len(rows[0]):
         yield {MATRIX: rows, RECTANGLE: rows} | ({COVARIANCE: rows} if rows == transposed(rows) else {})
+        if conventions.may_transpose and rows != transposed(rows):
+            yield {MATRIX: transposed(rows)}
         if conventions.standardised is None and rows == transposed(rows) and rational_matrix(rows) is not None:
             yield {COVARIANCE: rows, MATRIX: CORRELATION}
     if conventions.has_svd:

@@ -19,7 +19,7 @@ from derive.quantities.catalogue import quantities
 
 
 def _is_no_answer(here: Here, head: Formula | None, value: Formula, shape: Shape) -> bool:
-    """The 0 of a broken-off "= 0", a count, a factor, a threshold, or a value that only leads on to the next."""
+    """The 0 of a broken-off "= 0", a count, a verb's object, a threshold, or a value that only leads on to the next."""
     statement, previous, following = here.statement, here.neighbour(-1), here.neighbour(1)
     if value == NOUGHT and statement.headless and previous and previous[0].line == statement.line:
         return True
@@ -30,8 +30,9 @@ def _is_no_answer(here: Here, head: Formula | None, value: Formula, shape: Shape
         return True
     if isinstance(value, Number) and value.text.isdecimal() and cues.starts_with(here.after, "counted"):
         return True
+    is_object = cues.ends_with(here.list_start.near, "object-lead")
     is_said_after = cues.starts_with(here.after, "threshold") and not here.after.isascii()
-    return is_said_after or cues.ends_with(here.near, "threshold") or cues.ends_with(here.near, "factor-lead")
+    return is_said_after or cues.ends_with(here.near, "threshold") or is_object
 
 
 def _continued(here: Here, value: Formula, shape: Shape) -> Listed | None:
@@ -64,6 +65,9 @@ def _placed(here: Here, head: Formula | None, value: Formula, shape: Shape, role
             # A vector is firm if words near it name it, and these must not count for more than they did for the first.
             is_near = listed.firm or (not is_vector(shape) and cues.in_brackets(here.before) is None)
             role, position = Role(listed.quantities, listed.firm, is_near), listed.position + 1
+        elif here.listed(0) and not here.near and any(each.operators for each, _ in here.in_sentence(-1, 1)):
+            # It is a further value of the name before it, whatever the words before that say.
+            role = replace(role, firm=False)
         elif here.listed(1):
             position = 1
         if shape == SCALAR and not role.quantities and not progress.roots and cues.says(here.near, "solving"):

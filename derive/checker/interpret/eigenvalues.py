@@ -138,7 +138,9 @@ def _solves_equation(here: Here, head: Formula) -> bool:
 def _rank(here: Here, has_head: bool, role: Role) -> int | None:
     words = cues.clause(here.before)
     is_largest, is_smallest = cues.says(words, "largest"), cues.says(words, "smallest")
-    if is_largest == is_smallest or cues.says(words, "second", "third") or (has_head and not role.has("eigenvalues")):
+    if is_largest == is_smallest or (has_head and not role.has("eigenvalues")):
+        return None
+    if cues.says(f"{words} {here.after}", "by-size") or cues.says(words, "second", "third", "another"):
         return None
     # "Smallest" often has a rider, such as "nonzero", or begins a list.
     return 1 if is_largest else LAST if role.firm and not has_head and here.listed(1) is None else None
@@ -164,7 +166,7 @@ def _is_stated(here: Here, has_head: bool, role: Role, is_first: bool) -> bool:
     if not has_head:
         # The ×2 of "3 ×2" may be a multiplicity.
         is_product = isinstance(last := here.members[-1], Product) and all(map(is_plain_number, last.factors))
-        return role.firm and not is_product
+        return role.firm and not (is_product or (here.may_be_changed and here.progress.is_posed))
     is_led = cues.ends_with(words, "concluding") or (cues.ends_with(words, "taking-up") and not here.is_assumed)
     return (
         is_led

@@ -20,7 +20,7 @@ from derive.checker.interpret.shapes import (
 )
 from derive.checker.readings import Link, Pairing, Reading, Reason, RowStep, TakeUp
 from derive.checker.resolve.scope import shift_of
-from derive.notation.tree import Arrow, Formula, Name, Product, Sum, Tuple, names_in, substituted
+from derive.notation.tree import Arrow, Bars, Formula, Name, Product, Sum, Tuple, names_in, substituted, walk
 
 
 def _is_reducible(before: Shape | None, after: Shape | None) -> bool:
@@ -50,7 +50,7 @@ def row_step(here: Here, place: int, left: Formula, right: Formula, is_reduced: 
 
 def _is_polynomial_in(here: Here, name: Name, left: Formula, has_arrays: bool) -> bool:
     progress = here.progress
-    if name.sub:
+    if name.sub or Bars(name) in walk(left):
         return False
     if here.is_unknown(name):
         return True

@@ -319,10 +319,13 @@ def _of_data(here: Here, role: Role, owner: Formula | None) -> Role:
 
 
 def _is_share_of_other(here: Here) -> bool:
-    """The 75% of "75% of the sum of the singular values", or of "75% of the variance of x"."""
+    """The words go on as they do in "75% more", "75% of the singular values" or "75% of the variance of x"."""
     words = here.after.partition(",")[0]
-    is_other = any(each.stage == "eigenvalues" for each in cues.named(words))
-    return cues.starts_with(words, "owning") and (is_other or cues.ends_with(words, "owning"))
+    if not (words.isascii() and words[:1].isalpha()):
+        return False
+    if not cues.starts_with(words, "owning"):
+        return not cues.leaves_nothing(words.partition(" ")[0])
+    return not cues.says(words, "spread") or cues.says(words, "another") or cues.ends_with(words, "owning")
 
 
 def role_of(here: Here, head: Formula | None, value: Formula, shape: Shape) -> Role:

@@ -260,6 +260,11 @@ class Here:
             not is_concluded and (is_led or (not self.after.isascii() and cues.says(self.after[:12], "assuming")))
         )
 
+    @property
+    def may_be_changed(self) -> bool:
+        """Whether it follows an "if" that we do not understand, as in "if we double the data"."""
+        return cues.starts_with(self.before, "assuming") and not cues.leaves_nothing(self.before, "assuming", "divisor")
+
     def is_unknown(self, name: Formula) -> bool:
         if not isinstance(name, Name) or name.accent or name.bold:
             return False

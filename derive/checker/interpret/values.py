@@ -94,7 +94,7 @@ def gives(here: Here, role: Role, value: Formula, position: int | None, has_head
         for each in role.quantities
         if each.route and each.id != "eigenvector"
     )
-    is_named = role.firm and (has_head or not here.is_assumed)
+    is_named = role.firm and (has_head or not (here.is_assumed or here.may_be_changed))
     is_named &= not any(_lacks_sample(here, each, has_head, position) for each in claims)
     readings = tuple(Reading(claim, strength(is_named and here.is_meant)) for claim in claims)
     readings += tuple(Reading(rival, "hinted") for claim in claims for rival in _rivals(here, claim))

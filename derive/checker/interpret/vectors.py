@@ -242,6 +242,7 @@ def length(here: Here, value: Formula) -> Link | None:
     is_plain, is_root = cues.leaves_nothing(words, "length"), has_node(value, Root)
     # After any other formula, “its length” may be that formula's.
     follows = (before := here.neighbour(-1)) is not None and is_vector(here.shape(before[1][-1]))
+    last = tuple(dict.fromkeys((*last, before[1][-1]))) if before and follows else last
     # A whole number may be the count of its entries.
     is_firm, asks = is_plain and follows and is_root, is_plain and (follows or is_root)
     readings = tuple(Reading(Same(Norm(each), "=", value), strength(is_firm)) for each in last)
