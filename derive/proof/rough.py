@@ -111,6 +111,12 @@ def _gap(left: Value, right: Value) -> Value:
     return values.subtract(left, right)
 
 
+def _is_rounded_to_whole(true: Scalar, gap: Scalar) -> bool:
+    """Programs print a large irrational number with no decimal places."""
+    is_irrational = true.rational is None and signs.is_number(true) and (true - gap).rational is not None
+    return is_irrational and size(gap) * 10_000 < size(true)
+
+
 def agree(left: Rough, right: Rough) -> Verdict:
     """The one rule for a student's decimals: the sides differ by less than their rounding can explain."""
     sides = _aligned(left.value, right.value)
@@ -130,9 +136,9 @@ def agree(left: Rough, right: Rough) -> Verdict:
     if not unequal:
         return Holds()
     if not gaps.nudges:
-        return Differs(
-            "not-equal", left=sides[0], right=sides[1], entry=unequal[0][0], missed=tuple(k for k, _ in unequal)
-        )
+        missed, true = tuple(k for k, _ in unequal), values.entries(sides[0])
+        close = all(_is_rounded_to_whole(true[k], gap) for k, gap in unequal)
+        return Differs("not-equal", left=sides[0], right=sides[1], entry=missed[0], close=close, missed=missed)
     nudged = [values.entries(each) for each in gaps.nudges.values()]
     misses = []
     for k, gap in unequal:

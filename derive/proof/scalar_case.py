@@ -15,6 +15,7 @@ from derive.proof.meaning import number_value
 from derive.proof.verdict import Undecidable
 
 _MOST_LETTERS, _MOST_TERMS, _MOST_DEGREE = 32, 60, 24
+_MOST_BITS = 20_000
 Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
 
 
@@ -25,6 +26,8 @@ def _ring() -> fmpq_mpoly_ctx:
 
 def _short(polynomial: fmpq_mpoly) -> fmpq_mpoly:
     if len(polynomial) > _MOST_TERMS or polynomial.total_degree() > _MOST_DEGREE:
+        raise Undecidable("too-long")
+    if polynomial.leading_coefficient().height_bits() > _MOST_BITS:
         raise Undecidable("too-long")
     return polynomial
 

@@ -135,6 +135,8 @@ UNSURE = {
     "a share of the rest": "C = [6 0 0; 0 2 1; 0 1 2]\nPC2 explains 75% of the remaining variance.",
     "data that are shifted": POINTS + "If we add 10 to every value, the mean becomes (14, 15).",
     "data that are doubled": POINTS + "If we double the data, the eigenvalues become 48 and 16/3.",
+    "large roots with no decimals": "C = [2000000 1000000; 1000000 1000000]\nλ = 2618034, 381966",
+    "factors that are named anew": "$$A = UΣV^T$$\n$$A^TA = PDP^T$$\nSo $V = P$.\n$$AA^T = PDP^T$$",
     "coordinates": A + "The coordinates of (3, 0) in the eigenbasis are (2, 1).",
     "vectors that it is orthogonal to": A + "The eigenvector must be orthogonal to (-1, 1).",
     "a modulus": "A = [1 -1; 1 1]\n|λ|² = 2",

@@ -20,6 +20,7 @@ def checked(text, format="json"):
 ROOTS = "+".join(f"√{p}" for p in (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37))
 LINES = {
     "tower": "9^{9^{9^9}} = 1",
+    "squares of squares": "(" * 40 + "2" + ")^2" * 40 + " = λ$ $" + "(" * 40 + "2" + ")^2" * 40 + " = λ + k",
     "power of a sum": "(a+b+c+d)^{90000} = (a+b+c)^{90000} + d",
     "power of a matrix": "(C^{1000})^{1000} = C",
     "huge sum": r"\sum_{k=1}^{10^{12}} k^2 = 5",

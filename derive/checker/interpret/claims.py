@@ -99,6 +99,7 @@ def _assume(sides: Sides) -> list[Effect]:
     known.facts.append(frozenset(known.surface(sides.pair)))
     known.tied |= sides.families
     renews = frozenset(family for family in sides.families if family.kind == "scalar" and sides.is_renewal)
+    renews |= sides.surface[1] if sides.names_factors else set()
     return [Assume(sides.left, sides.right, renews, conditional=True)]
 
 

@@ -9,8 +9,9 @@ from itertools import pairwise
 from derive.checker import cues
 from derive.checker.interpret.premises import Premises, holds_derivative
 from derive.checker.interpret.progress import Here
+from derive.checker.interpret.syntax import diagonaliser, letter_of
 from derive.checker.resolve import habits
-from derive.checker.resolve.factors import factors_in, unit_in
+from derive.checker.resolve.factors import factors_in, has_gram, unit_in
 from derive.checker.resolve.scope import unsigned
 from derive.checker.resolve.typing import OPAQUE, is_opaque
 from derive.notation.build import NOUGHT, factors_of
@@ -171,6 +172,13 @@ class Sides:
         return not has_singular and _is_eigen_form(self.left, self.right)
 
     @lazy
+    def names_factors(self) -> bool:
+        """AAᵀ = PDPᵀ says what P and D are, though AᵀA has had them before. U and V keep their meanings."""
+        head, value, *_ = self.here.members
+        basis = diagonaliser(head, value, by_transpose=True) if self.place == 1 else None
+        return basis is not None and has_gram(self.left) and letter_of(basis) not in ("U", "V")
+
+    @lazy
     def is_renewal(self) -> bool:
         """Whether it says anew what its numbers are."""
         if self._is_eigen_premise and not self.families & self.known.multipliers:
@@ -178,7 +186,7 @@ class Sides:
         return cues.says(self.here.before[-70:], "renaming")
 
     def _is_premise(self) -> bool:
-        if self.is_unit_form or self.is_renewal:
+        if self.is_unit_form or self.is_renewal or self.names_factors:
             return True
         may_be_assumed = self.place == 1 or (self.is_constant and self.right != NOUGHT)
         # What a Lagrangian's multiplier "satisfies" is drawn from it.
@@ -216,7 +224,7 @@ class Sides:
         # A determinant or a matrix in figures may rather pose a problem.
         if any(map(_is_figure, walk(self.pair))) or self._is_one_sided_optimum():
             return False
-        is_premise = self._is_eigen_premise or (self.has_derivative and not self.is_gradient)
+        is_premise = self._is_eigen_premise or self.names_factors or (self.has_derivative and not self.is_gradient)
         # The first formula for a covariance matrix says what its divisor is.
         is_covariance = self.head and self.names_matrix() and self.head.family.letter in habits.COVARIANCES - {"Σ"}
         is_premise |= bool(is_covariance and not self.earlier and isinstance(self.right, Fraction))
