@@ -16,7 +16,10 @@ _LONGEST = 400
 _CLAUSE_END = re.compile(r"[,;]\s|§")
 _NEXT_CLAUSE = re.compile(r"[,;]|\band\b|[고며](?: |$)")
 _REMARK = re.compile(r"§ ?\([^()§]{1,40}\)(?=\s*(?:,|and\b|$))")
-_OPENING_REMARK, _COMMA_IN_BRACKETS = re.compile(r"\A ?\([^()§]{1,40}\)"), re.compile(r",(?=[^()§]{1,40}\))")
+_OPENING_REMARK, _COMMA_IN_BRACKETS = (
+    re.compile(r"\A ?(?:\([^()§]{1,40}\)|점(?=[,과]))"),
+    re.compile(r",(?=[^()§]{1,40}\))"),
+)
 _OF = re.compile(r"([a-z]+) of (?:(?:the|these|its|both) |(?<=number of ))(?:\w+ )?\Z")
 _KOREAN_OF = re.compile(r"들?의 (\S+)")
 _BETWEEN = re.compile(r" (?:of|for|with) (?:(?:the|this|our|an?) )?(?:\w+ )?|[의이] ?(?:[가-힣]+ ){0,2}")
@@ -74,7 +77,7 @@ def clause(before: str) -> str:
 
 
 def past_remark(words: str) -> str:
-    """The "and" of "5 (the larger) and 2", given the words between the two."""
+    """The "and" of "5 (the larger) and 2", or the comma of "4점, 5점", given the words between the two."""
     return _OPENING_REMARK.sub("", words)
 
 
@@ -126,9 +129,10 @@ def leaves_nothing(words: str, *also: str) -> bool:
 def is_qualified(words: str) -> bool:
     """Whether nothing is left over but a word right before the name, as in "the middle eigenvalue is"."""
     words = words[-_LONGEST:]
-    return any(
-        leaves_nothing(f"{words[:at].rstrip().rpartition(' ')[0]} {words[at:]}") for at, *_ in _mentions(words)[:1]
-    )
+    for start, _, _ in _mentions(words)[:1]:
+        before, _, _ = words[:start].rstrip().rpartition(" ")
+        return leaves_nothing(f"{before} {words[start:]}")
+    return False
 
 
 def are_only_names(words: str) -> bool:

@@ -95,7 +95,7 @@ class _Cases:
             for letter, value in found or ():
                 try:
                     rows = tuple(tuple(substitute(x, {letter: value}) for x in row) for row in work.rows)
-                    still = [substitute(x, {letter: value}) for x in nonzero]
+                    still = [substitute(x, {letter: value}).numerator for x in nonzero]
                 except ZeroDivisionError:
                     continue
                 if not any(map(signs.is_zero, still)):

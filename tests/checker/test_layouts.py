@@ -64,6 +64,8 @@ ANSWERS = {
     "the next largest": ("A = [7 0 0; 0 3 1; 0 1 3]\nThe next largest eigenvalue is {}.", "4", "5"),
     "the dominant one": ("A = [1 2; 2 -2]\nThe dominant eigenvalue is {}.", "-3", "3"),
     "the length of an image": (SOLVED + "v1 = (2, 1)\nC v1 = (14, 7)\nIts length is {}√5.", "7", "6"),
+    "a mean in marks": ("x = 1, 3, 5, 7\ny = 2, 6, 4, 8\nx의 평균은 {}점이다.", "4", "5"),
+    "means in marks": ("국어: 1, 3, 5, 7\n수학: 2, 6, 4, 8\n평균은 각각 4점, {}점이다.", "5", "6"),
     "an ampersand": (A + "Eigenvalues: 5 & {}", "2", "3"),
     "the other one": (A + "One eigenvalue is 5 and the other is {}.", "2", "3"),
     "the middle one": ("A = [2 0 0; 0 3 4; 0 4 9]\nLargest eigenvalue: 11\nMiddle eigenvalue: {}", "2", "3"),
@@ -116,6 +118,7 @@ REMARKS = {
     "so many times": SOLVED + "제1주성분의 분산은 제2주성분의 3.5배",
     "a new point, centred": POINTS + "평균은 (4, 5)\n새 데이터 (6, 5)를 제1주성분에 사영하시오.\n평균을 빼면 (2, 0)",
     "marks for each step": SOLVED + "배점: 고유값 5점",
+    "marks for one step": SOLVED + "- 고유값 3점",
     "a threshold": SOLVED + "Eigenvalue threshold (Kaiser): 1",
     "a divisor": DATA + "x̄ = 6\nThe divisor in the covariance is 4.",
 }

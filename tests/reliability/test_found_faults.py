@@ -218,3 +218,9 @@ def test_a_letter_and_its_square_are_written_as_one_power():
 def test_an_objective_whose_divisor_the_constraint_may_make_zero_is_refused(objective):
     with pytest.raises(derive.InputError):
         derive.lagrange(objective, "v^T v = 1")
+
+
+def test_a_case_within_a_case_keeps_no_divisor_in_its_conditions():
+    text = derive.eigen("3, v, 1; b, v, b; 0, 0, 3").to_text()
+    assert "v = 1" in text
+    assert "/v ≠ 0" not in text

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from derive.checker import cues
 from derive.checker.interpret import eigenvalues, givens, matrices, naming, values, vectors
-from derive.checker.interpret.naming import Role
 from derive.checker.interpret.problems import Written, speaks_of_eigen
 from derive.checker.interpret.progress import LISTING, Here, Listed
+from derive.checker.interpret.roles import Role, fits
 from derive.checker.interpret.shapes import ANY, SCALAR, Shape, cells_of, degree, is_matrix, is_vector, is_written_out
 from derive.checker.interpret.syntax import has_node, letter_of, parts_of, sub_of, wraps_shift
 from derive.checker.readings import Link
@@ -44,7 +44,7 @@ def _continued(here: Here, value: Formula, shape: Shape) -> Listed | None:
     if is_vector(shape) and listed.quantities[0].id == "eigenvalues":
         return None
     is_share = isinstance(value, Percent) and listed.quantities[0].id == "eigenvalues"
-    return listed if all(naming.fits(each, shape, is_share) for each in listed.quantities) else None
+    return listed if all(fits(each, shape, is_share) for each in listed.quantities) else None
 
 
 def _singular_value(here: Here, sub: str) -> Role | None:
@@ -119,9 +119,11 @@ def _is_remark(here: Here, value: Formula, shape: Shape, role: Role) -> bool:
     if here.statement.headless or here.statement.in_table or naming.is_share(value):
         return False
     lacks_data = not here.progress.table and role.quantities[0].stage in ("means", "covariance")
+    if role.has("ratio") and ":" in (here.near.strip(), here.after.strip()):
+        # It is one side of a proportion.
+        return True
     # Data are scaled to mean 0 and variance 1.
-    is_proportion = role.has("ratio") and ":" in (here.near.strip(), here.after.strip())
-    if is_proportion or (set(cells_of(value)) == {NOUGHT} and role.has("mean")):
+    if role.has("mean") and set(cells_of(value)) == {NOUGHT}:
         return True
     is_standard = value == NOUGHT or (value == UNIT and role.has("variance", "standard-deviation"))
     if shape == SCALAR and (is_standard or lacks_data):
@@ -202,6 +204,9 @@ def answer(here: Here, heads: tuple[Formula, ...], value: Formula) -> Link | Non
     role = naming.role_of(here, head, value, shape)
     if is_vector(shape) and (found := givens.given(here, head, value, shape, role)):
         return found
+    if head is None and cues.starts_with(here.after, "marks") and not role.has("mean", "standard-deviation"):
+        # Only data that are marks give a result in marks.
+        return None
     role = givens.with_givens(here, role)
     if shape == SCALAR and not here.free(value) and not role.near and (found := vectors.length(here, value)):
         return found

@@ -5,20 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.checker import cues
-from derive.checker.interpret import values
-from derive.checker.interpret.naming import Role
+from derive.checker.interpret import owners
 from derive.checker.interpret.progress import LISTING, Here, strength
+from derive.checker.interpret.roles import Role
 from derive.checker.interpret.shapes import ANY, SCALAR, cells_of, degree, is_matrix, is_vector
-from derive.checker.interpret.syntax import has_two_signs, is_capital, parts_of, sub_of
+from derive.checker.interpret.syntax import has_two_signs, parts_of, sub_of
 from derive.checker.readings import LAST, Eigenvalue, Letters, Link, Pairing, Pose, Reading, Reason, Root, TakeUp
 from derive.checker.statements import FORMULA
 from derive.notation.build import NOUGHT
 from derive.notation.numerals import is_plain_number
-from derive.notation.tree import Call, Formula, Name, Power, Product, Sum, Tuple, names_in
+from derive.notation.tree import Call, Formula, Name, Product, Tuple, names_in
 from derive.quantities.catalogue import quantities
 from derive.quantities.polynomial import POLYNOMIAL
-
-_MOST_UNDER_TITLE = 13
 
 
 def _is_eigenvalue_statement(here: Here, offset: int) -> bool:
@@ -41,66 +39,14 @@ def _takes_up(here: Here, is_named: bool) -> bool:
     return not (_is_eigenvalue_statement(here, -1) or _is_eigenvalue_statement(here, 1))
 
 
-def _owner(here: Here) -> Formula | None:
-    """The A + I of "the eigenvalues of A + I are", or the A⁻¹ of "the eigenvalues of its inverse are"."""
-    if [each.id for each in cues.named(here.before)] != ["eigenvalues"]:
-        return None
-    matrix, is_plain = here.progress.subject, False
-    for distance, (_, (name, *rest)) in enumerate(here.in_sentence(-1, 5), 1):
-        if not rest and names_in(name) and not here.free(name) and is_matrix(here.shape(name)):
-            if here.before.count(FORMULA) != distance:
-                return None
-            matrix, is_plain = name, cues.leaves_nothing(here.before)
-            break
-    return matrix if is_plain else matrix and values.in_words(here.before, matrix)
-
-
-def _may_change_matrix(here: Here, is_first: bool) -> bool:
-    """Words that we cannot account for may make another matrix of the one that they mention, as "twice A" does.
-
-    Once the eigenvalues are known, a second list needs a reason, and any such words may be it.
-    """
-    # "Since A is symmetric" only describes it.
-    mentioned = (
-        members[0]
-        for statement, members in here.in_sentence(-1, 5)
-        if not (members[1:] or (is_capital(members[0]) and cues.starts_with(statement.prose.after, "copula")))
-    )
-    has_matrix = any(is_matrix(here.shape(each)) for each in mentioned)
-    if is_first:
-        return has_matrix and not cues.leaves_nothing(here.before)
-    gap, is_item = here.statement.prose.gap[-100:], any(mark.kind == "item" for mark in here.statement.breaks)
-    return has_matrix or is_item or not cues.leaves_nothing(f"{gap} {here.before}")
-
-
-def _is_of_last_subject(here: Here) -> bool:
-    """In "A + I has the same eigenvectors. Its eigenvalues are …", they are not the problem's."""
-    if not cues.says(here.near, "pronoun") or not (last := here.neighbour(-1)):
-        return False
-    earlier = filter(None, (here.neighbour(-k) for k in range(_MOST_UNDER_TITLE, 0, -1)))
-    subject = next(members[0] for statement, members in earlier if statement.sentence == last[0].sentence)
-    return (isinstance(subject, Sum) and is_matrix(here.shape(subject))) or (
-        is_capital(subject) and bool(here.free(subject))
-    )
-
-
 def _is_trial(here: Here) -> bool:
     """Its sentence goes on to a "no", a "but" or a value that is not 0, as in "λ = 1: p(1) = −20 ≠ 0"."""
     later = (members for statement, members in here.in_sentence(1, 3) if statement.operators[-1:] == ("≠",))
-    if any(members[-1] == NOUGHT and not names_in(members[-2]) for members in later):
+    if any(members[-1] == NOUGHT and is_plain_number(members[-2]) for members in later):
         return True
-    is_contrasted = any(
-        cues.starts_with(each, "contrasting") for each in (here.after, here.near * (FORMULA in here.before))
-    )
+    beside = (here.after, here.near) if FORMULA in here.before else (here.after,)
+    is_contrasted = any(cues.starts_with(words, "contrasting") for words in beside)
     return is_contrasted or cues.ends_with(here.statement.prose.after, "denying")
-
-
-def _is_under_power(here: Here) -> bool:
-    """The lists under a title such as "A²:" may belong to any problem before it."""
-    for statement, members in filter(None, (here.neighbour(-k) for k in range(1, _MOST_UNDER_TITLE))):
-        if not here.is_unknown(members[0]):
-            return isinstance(members[0], Power) and is_capital(members[0].base) and not statement.operators
-    return False
 
 
 def _continues_list(here: Here, heads: tuple[Formula, ...]) -> bool:
@@ -154,14 +100,14 @@ def _claim(here: Here, heads: tuple[Formula, ...], value: Formula, role: Role, i
     name = heads[0] if heads and sub_of(heads[0]) else here.index
     count = sum(sub_of(each).isdecimal() for each in heads) or 1
     approximate = "≈" in here.statement.operators[: len(heads)]
-    return Eigenvalue(value, here.progress.run, name, count, rank, ends_run, approximate, _owner(here))
+    return Eigenvalue(value, here.progress.run, name, count, rank, ends_run, approximate, owners.owner_of_list(here))
 
 
 def _is_stated(here: Here, has_head: bool, role: Role, is_first: bool) -> bool:
     words = cues.clause(here.before)
     if is_first and not here.progress.is_posed and cues.says(words, "choosing"):
         return False
-    if _is_of_last_subject(here):
+    if owners.is_of_last_subject(here):
         return False
     if not has_head:
         # The ×2 of "3 ×2" may be a multiplicity.
@@ -222,14 +168,13 @@ def eigenvalue(here: Here, heads: tuple[Formula, ...], value: Formula, role: Rol
     is_in_prose = not (heads or statement.in_table or statement.headless or statement.alone or is_subject)
     is_labelled = role.near and here.near.endswith(":") and cues.is_qualified(here.near)
     is_in_prose &= not (is_labelled or (role.firm and cues.ends_with(here.near, "quantity eigenvalues")))
-    is_the_other = (
-        (role.near or role.firm) and cues.says(cues.clause(here.before), "another") and len(progress.sizes) == 1
-    )
+    is_the_other = (role.near or role.firm) and cues.says(cues.clause(here.before), "another")
+    is_the_other &= len(progress.sizes) == 1
     is_remark = is_in_prose and not (is_first or is_same_list or opens_list or claim.rank or is_the_other)
     # Once the eigenvalues are known, a column of λs is rather one of coefficients.
     is_remark |= not is_first and is_vector(here.shape(value)) and not isinstance(value, Tuple) and not role.near
-    doubted = not (takes_up or is_same_list or claim.owner) and _may_change_matrix(here, is_first)
-    doubted |= not (is_first or claim.owner) and _is_under_power(here)
+    doubted = not (takes_up or is_same_list or claim.owner) and owners.may_change_matrix(here, is_first)
+    doubted |= not (is_first or claim.owner) and owners.is_under_power(here)
     is_firm = not is_remark and (is_first or not doubted) and _is_stated(here, bool(heads), role, is_first)
     reason: Reason = "definition" if heads else "mention"
     is_answer = role.near or claim.owner is not None or (is_first and opens_list) or (is_same_list and not heads)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.checker import cues
-from derive.checker.interpret.naming import OF_DATA, Role
 from derive.checker.interpret.progress import Here
+from derive.checker.interpret.roles import OF_DATA, Role
 from derive.checker.interpret.shapes import Shape, is_written_out
 from derive.checker.interpret.syntax import letter_of
 from derive.checker.readings import Give, Link

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import permutations
 
 from derive.checker import cues
-from derive.checker.interpret import problems, values, vectors
+from derive.checker.interpret import owners, problems, values, vectors
 from derive.checker.interpret.identities import nodes_in
-from derive.checker.interpret.naming import ANALYSED, Role
 from derive.checker.interpret.problems import Written
 from derive.checker.interpret.progress import SUBJECT, Here, strength
+from derive.checker.interpret.roles import ANALYSED, Role
 from derive.checker.interpret.shapes import cells_of, is_written_out
 from derive.checker.interpret.syntax import (
     diagonaliser,
@@ -31,7 +31,6 @@ from derive.notation.tree import Formula, Matrix, Name, Power, Sum, Transpose, n
 from derive.quantities.catalogue import quantities
 
 _LOOK_AHEAD = 8
-_INVARIANTS = (["eigenvalues"], ["trace"], ["determinant"])
 
 
 def _shifted(here: Here, matrix: Matrix) -> Link:
@@ -169,17 +168,6 @@ def _basis(here: Here, written: Written) -> Link | None:
     )
 
 
-def _is_owner(here: Here) -> bool:
-    """Whether the words on either side of it speak of its own eigenvalues, trace or determinant."""
-    following = here.neighbour(1)
-    after = following[0].prose.gap if following and not following[0].breaks else ""
-    if following and after.strip(" .") == ":" and here.is_unknown(following[1][0]):
-        return True
-    # "For the eigenvalue 2" turns to the next one of the problem's.
-    sides = cues.clause(here.before), "" if cues.says(after, "taking-up") else after
-    return any([each.id for each in cues.named(words)] in _INVARIANTS for words in sides)
-
-
 def _formula(here: Here, written: Written) -> Link:
     """A matrix that is still to be worked out, such as XᵀX/n."""
     progress, head, value = here.progress, written.head, written.value
@@ -188,7 +176,7 @@ def _formula(here: Here, written: Written) -> Link:
     if is_covariance and role.has("covariance") and role.near:
         role = Role((quantities()["covariance"],), firm=True, near=True)
     link = Link(here.statement, 0, given="definition")
-    is_owner = not here.free(value) and _is_owner(here)
+    is_owner = not here.free(value) and owners.is_spoken_of(here)
     if shift_of(value) and not is_owner:
         return link
     is_named = role.quantities and role.firm and role.near and not role.has("eigenvalues", "eigenvector")

@@ -1,12 +1,13 @@
-"""Which quantity the words or the symbol beside a value name, and how surely."""
+"""Which quantity a value is, by its symbol, its words and the work around it, and how surely."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from derive.checker import cues
+from derive.checker.interpret.mentions import by_words, has_one_value
 from derive.checker.interpret.progress import Here
+from derive.checker.interpret.roles import SHARES, Role
 from derive.checker.interpret.shapes import SCALAR, Shape, is_matrix, is_vector
 from derive.checker.interpret.syntax import digit_of, letter_of, sub_of
 from derive.checker.resolve import habits
@@ -14,44 +15,9 @@ from derive.checker.statements import FORMULA
 from derive.notation.build import items_of
 from derive.notation.tree import Apply, Formula, Fraction, Name, Percent, Sum, Tuple, names_in
 from derive.quantities.catalogue import quantities
-from derive.quantities.directions import DIRECTIONS
-from derive.quantities.problem import EIGENVALUE, POINT
-from derive.quantities.quantity import Quantity
-from derive.records import record
+from derive.quantities.problem import POINT
 
-OF_DATA = ("deviations", "standardised")
-ANALYSED = ("covariance", "correlation", "scatter")
 _VARIABLES = "xyz"
-# These only say whose quantity it is, if another is named beside them.
-_OWNERS = ("unit-eigenvector", "samples", "polynomial", "lagrangian")
-_ARRAYS_ONLY = ("samples", "unit-eigenvector", "eigenvector", "eigenvector-matrix", "eigenvalue-matrix", "standardised")
-_SAID_AFTER = ("eigenvector", "eigenvalues", "trace", "determinant")
-_KOREAN_SUBJECT = ("는", "은", "가", "이")
-_REST_OF_LIST = re.compile(rf"^(?:(?:and |[와과] )?{FORMULA} )+")
-_SHARES = ("ratio", "cumulative", "reconstruction-error")
-
-
-@record
-class Role:
-    """It is `firm` if one quantity is named, and no word is left over. One that is `near` is named in its clause."""
-
-    quantities: tuple[Quantity, ...] = ()
-    firm: bool = False
-    near: bool = False
-    index: tuple[int, ...] = ()
-
-    def has(self, *ids: str) -> bool:
-        return any(each.id in ids for each in self.quantities)
-
-
-def fits(quantity: Quantity, shape: Shape, is_percent: bool = False) -> bool:
-    if is_percent:
-        return quantity.id in _SHARES
-    if shape == SCALAR:
-        return quantity.id not in (*_ARRAYS_ONLY, *_OWNERS)
-    if is_vector(shape):
-        return bool(quantity.index or quantity.id == "eigenvector") and "matrix" not in quantity.id
-    return quantity.index == "entry" or quantity.id in ("eigenvector", "eigenvalues", "singular-values")
 
 
 def _position(here: Here, variable: Formula) -> int | None:
@@ -118,150 +84,6 @@ def _by_context(here: Here, head: Formula | None, shape: Shape) -> Role | None:
     return None
 
 
-def _fitting(mentioned: list[Quantity], shape: Shape, is_percent: bool) -> tuple[Quantity, ...]:
-    fitting = [each for each in mentioned if fits(each, shape, is_percent)]
-    if is_percent and not fitting and any(each.id == "unit-eigenvector" for each in mentioned):
-        fitting = [quantities()["ratio"]]
-    is_direction = any(each.id == "eigenvector" for each in fitting) or (
-        is_vector(shape) and mentioned[-1:] == [DIRECTIONS]
-    )
-    if shape != SCALAR and is_direction:
-        fitting = [each for each in fitting if each.id != "eigenvalues"]
-    return tuple(dict.fromkeys([each for each in fitting if each.id not in _OWNERS] or fitting))
-
-
-def _is_clear(quantity: Quantity, mentioned: list[Quantity], text: str, is_percent: bool) -> bool:
-    """A bare "component" is vague, and so is a quantity that has a rival in the same words."""
-    if quantity.id == "unit-eigenvector" and not (cues.rank(text) or cues.says(text, "pca", "unit")):
-        return False
-    return is_percent or "eigen" in quantity.id or all(each == quantity or each.id in _OWNERS for each in mentioned)
-
-
-def _owners(text: str, shape: Shape) -> list[Quantity]:
-    """An eigenvalue of the covariance matrix is no covariance, and the direction of largest variance no variance."""
-    mentioned = cues.named(text)
-    # The head of a phrase comes first in English, and last in Korean.
-    is_direction = is_vector(shape) and DIRECTIONS in (mentioned[:1] if text.isascii() else mentioned[-1:])
-    matrices = [q for q in cues.owners(text) if q.id in ANALYSED and not is_matrix(shape)]
-    return matrices + [q for q in mentioned if is_direction and q.id in ("variance", "component-variance")]
-
-
-def _has_one_value(quantity: Quantity) -> bool:
-    return not quantity.index and EIGENVALUE not in quantity.all_needs
-
-
-def _names_earlier_value(words: str, since: str) -> bool:
-    """In "7 is the trace, and 10" the name stands between two values, and a clause ends before the second."""
-    named = cues.named(words)
-    if named and words.rstrip().endswith(("이", "가")) and since.split()[:1] == ["인"]:
-        # So does the 중복도 of "중복도가 2인 3".
-        return True
-    return len(named) == 1 and _has_one_value(named[0]) and cues.is_cut_off(f"{words} {since}")
-
-
-def _by_words(words: str, shape: Shape, is_percent: bool) -> Role:
-    """The nearest words that name a quantity of this shape, at most three formulas back."""
-    segments = words.split(FORMULA)
-    for back, segment in enumerate(reversed(segments[-4:])):
-        since = " ".join(segments[len(segments) - back :])
-        if back < len(segments) - 1 and _names_earlier_value(segment, since):
-            break
-        clause = cues.clause(segment)
-        if segment is not segments[0] and cues.starts_with(segment, "owning") and cues.ends_with(segment, "joining"):
-            # In "(2, 1) for the covariance and (1, 1) for …", these words are about the value before them.
-            continue
-        if segment is not segments[0] and shape != SCALAR and cues.starts_with(segment, "copula"):
-            # In "2 and 3 are eigenvalues, with …", the words before the comma are about the values before them.
-            segment = clause = "" if segment.rstrip().endswith(",") else clause
-        if [q.id for q in cues.named(clause)] == ["samples"] and any(q.id in OF_DATA for q in cues.named(segment)):
-            # In "after centring, the data are", they are no longer the samples.
-            clause = segment
-        # A title such as "eigenvalue, multiplicity" names several things.
-        clause = segment if cues.are_only_names(segment) else clause
-        for text in dict.fromkeys((clause, segment)):
-            mentioned = [q for q in cues.named(text) if not (q.id == "standardised" and cues.says(text, "denying"))]
-            # Eigenvalues in brackets stand right after their name. Further on, brackets hold a vector.
-            mentioned = [q for q in mentioned if not (back and is_vector(shape) and q.id == "eigenvalues")]
-            owners = _owners(text, shape)
-            mentioned = [q for q in mentioned if q not in owners]
-            if own := _fitting(mentioned, shape, is_percent):
-                is_firm = len(own) == 1 and _is_clear(own[0], mentioned, text, is_percent)
-                # The problem's matrix may be the covariance matrix, while the words speak of the correlation matrix.
-                is_firm &= all("variance" in q.id for q in owners)
-                # In "the determinant of the block is 11, and the trace 12", the owner stays.
-                is_firm &= not any(map(cues.has_unknown_owner, segments[-4 : len(segments) - back - 1]))
-                # In "the total is 9, of which PC1 has 7", the later words have turned to something else.
-                has_turned = bool(back) and own[0].index != "component" and bool(cues.named(since))
-                is_firm = is_firm and not has_turned and cues.leaves_nothing(f"{text} {since}")
-                return Role(
-                    own,
-                    is_firm,
-                    near=text == clause and not back and not (cues.names_owner(text) or cues.has_unknown_owner(text)),
-                )
-    return Role()
-
-
-def _described_after(here: Here, shape: Shape) -> Role:
-    """The words follow the value, as in "(2, 1) is an eigenvector"."""
-    after = cues.following(_REST_OF_LIST.sub("", here.statement.prose.after)) if here.listed(1) else here.after
-    if is_vector(shape) and not after.isascii() and cues.ends_with(after, "quantity eigenvalues"):
-        # In Korean the eigenvalue comes between a vector and its name.
-        after = " ".join(here.statement.prose.after.split(FORMULA)[:2])
-    words = after.partition(",")[0]
-    found = [each for each in cues.named(words) if each.id in _SAID_AFTER and fits(each, shape)]
-    is_subject = cues.starts_with(words, "copula") or words.partition(" ")[0] in _KOREAN_SUBJECT
-    if not (found and is_subject):
-        return Role()
-    return Role((found[-1 if is_vector(shape) and not words.isascii() else 0],), cues.leaves_nothing(words), near=True)
-
-
-def _opens_phrase(here: Here) -> bool:
-    """The 8 of "and 8 is the determinant" and the 2 × 2 of "a 2 × 2 matrix" belong to the words after them."""
-    if here.statement.operators or here.statement.headless or not here.after[:1].isalpha():
-        return False
-    return cues.starts_with(here.after, "copula") or cues.ends_with(here.near, "article")
-
-
-def _owns_what_follows(here: Here) -> bool:
-    """The 3 of "multiplicity of 3: 2", and the 25 of "특이값은 25의 제곱근이다"."""
-    after = cues.following(_REST_OF_LIST.sub("", here.statement.prose.after)) if here.listed(1) else here.after
-    is_owner = cues.ends_with(here.near, "owning") and after.startswith(":")
-    return is_owner or (after.startswith("의") and cues.near(here.list_start.before).endswith(_KOREAN_SUBJECT))
-
-
-def _is_said_of_unknown(here: Here) -> bool:
-    """The λ of "so λ is 7 or 2" stands for the word."""
-    is_copula = cues.ends_with(here.near, "copula") or here.near.strip() in _KOREAN_SUBJECT
-    subjects = (members for _, members in here.in_sentence(-1, 1) if is_copula and not members[1:])
-    return any(letter_of(each) == "λ" and here.is_unknown(each) for (each,) in subjects)
-
-
-def _named(here: Here, head: Formula | None, shape: Shape, is_percent: bool) -> Role:
-    if (role := _by_symbol(here, head, shape)).quantities:
-        return role
-    inside = cues.in_brackets(here.before)
-    is_aside = here.statement.is_aside if inside is None else not cues.named(inside)
-    if is_aside and letter_of(head) in habits.SIZES:
-        return Role()
-    if (role := _by_words(here.before, shape, is_percent)).quantities:
-        if head is None and inside is not None and not set(role.quantities) <= set(cues.named(inside)):
-            # A remark in brackets need not be of the kind that the words outside name.
-            return Role(role.quantities)
-        if head is None and shape == SCALAR and _owns_what_follows(here):
-            return Role()
-        return _described_after(here, shape) if head is None and shape == SCALAR and _opens_phrase(here) else role
-    if (role := _described_after(here, shape)).quantities:
-        return role
-    if head is None and shape == SCALAR and here.progress.is_posed and _is_said_of_unknown(here):
-        return Role((quantities()["eigenvalues"],), cues.leaves_nothing(here.before), near=True)
-    if here.lead == here.before or not (here.statement.alone or here.listed(1)):
-        return Role()
-    above = _by_words(here.lead, shape, is_percent)
-    # Words with a formula after them have had their answer, unless a colon leads on.
-    is_open = FORMULA not in here.lead or here.lead.endswith(":")
-    return Role(above.quantities, above.firm and is_open, above.near and above.firm)
-
-
 def _guessed(here: Here, head: Formula | None, shape: Shape, is_percent: bool) -> Role:
     progress = here.progress
     if head in (Name("D"), Name("Δ")) and shape == SCALAR and progress.is_posed and not progress.roots:
@@ -283,8 +105,8 @@ def _is_spoken_of(here: Here, head: Formula | None, shape: Shape, role: Role) ->
     """The words are about the matrix that follows them, or they named the one value of the equation before."""
     if is_matrix(shape):
         return all(each.id.startswith("eigen") for each in role.quantities) and cues.ends_with(here.near, "owning")
-    has_one_value = not role.near and all(map(_has_one_value, role.quantities))
-    return head is not None and has_one_value and any(each.operators for each, _ in here.in_sentence(-1, 1))
+    is_given_out = not role.near and all(map(has_one_value, role.quantities))
+    return head is not None and is_given_out and any(each.operators for each, _ in here.in_sentence(-1, 1))
 
 
 def _variable_in_words(here: Here) -> int | None:
@@ -324,7 +146,7 @@ def _is_share_of_other(here: Here) -> bool:
     if not (words.isascii() and words[:1].isalpha()):
         return False
     if not cues.starts_with(words, "owning"):
-        return not cues.leaves_nothing(words.partition(" ")[0])
+        return not cues.leaves_nothing(words.partition(" ")[0], "joining")
     return not cues.says(words, "spread") or cues.says(words, "another") or cues.ends_with(words, "owning")
 
 
@@ -332,7 +154,8 @@ def role_of(here: Here, head: Formula | None, value: Formula, shape: Shape) -> R
     if role := _by_context(here, head, shape):
         return role
     is_percent = isinstance(here.members[-1], Percent) or isinstance(value, Percent)
-    role = _named(here, head, shape, is_percent)
+    role = _by_symbol(here, head, shape)
+    role = role if role.quantities else by_words(here, head, shape, is_percent)
     if role.quantities and _is_spoken_of(here, head, shape, role):
         return Role()
     # In "the direction of largest variance is v = (2, 1)", the words do not name v.
@@ -343,7 +166,7 @@ def role_of(here: Here, head: Formula | None, value: Formula, shape: Shape) -> R
     if role.quantities[1:] and len(own) == 1 and not sub_of(head) and is_vector(shape):
         # Under "means and standard deviations", the μ says which this is.
         role = Role(tuple(own), firm=role.near or here.statement.alone, near=True)
-    if is_share(value) and not role.has(*_SHARES):
+    if is_share(value) and not role.has(*SHARES):
         return Role((quantities()["ratio"],))
     if not role.quantities:
         role = _guessed(here, head, shape, is_percent)
@@ -362,11 +185,11 @@ def role_of(here: Here, head: Formula | None, value: Formula, shape: Shape) -> R
     if shape == SCALAR and not role.index and (place := _variable_in_words(here)):
         # A variable's share of the variance is no component's.
         is_its_own = bool(role.quantities) and all(each.index == "variable" for each in role.quantities)
-        role = replace(role, index=(place,)) if is_its_own else Role() if role.has(*_SHARES) else role
+        role = replace(role, index=(place,)) if is_its_own else Role() if role.has(*SHARES) else role
     if role.has("variance") and (progress.roots or progress.has_scores or here.statement.in_table) and not role.index:
         role = replace(role, quantities=(*role.quantities, quantities()["component-variance"]))
     adds_up = isinstance(value, Fraction) and isinstance(value.top, Sum) and all(map(names_in, value.top.terms))
-    if role.has(*_SHARES) and (
+    if role.has(*SHARES) and (
         _is_share_of_other(here) or (role.has("reconstruction-error") and here.statement.in_table)
     ):
         role = replace(role, firm=False)

@@ -8,8 +8,8 @@ from itertools import takewhile
 from operator import itemgetter
 
 from derive.checker import cues
-from derive.checker.interpret.naming import Role
 from derive.checker.interpret.progress import Here
+from derive.checker.interpret.roles import Role
 from derive.checker.interpret.shapes import ANY, SCALAR, is_vector
 from derive.checker.interpret.syntax import sub_of, untransposed
 from derive.checker.readings import LAST, Pairing

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Literal
 
 from derive.checker import cues
-from derive.checker.interpret.naming import ANALYSED, OF_DATA, Role
 from derive.checker.interpret.progress import SUBJECT, Here, Progress, strength
+from derive.checker.interpret.roles import ANALYSED, OF_DATA, Role
 from derive.checker.interpret.shapes import Shape, cells_of, is_written_out
 from derive.checker.interpret.syntax import inside, is_capital, is_diagonal, is_square, letter_of, sub_of
 from derive.checker.readings import Basis, Bind, Effect, Gives, Letters, Link, Pose, Reading

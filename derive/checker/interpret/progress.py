@@ -219,10 +219,10 @@ class Here:
         sentence = f"{self.before} {FORMULA} {self.after if self.statement.alone else self.statement.prose.after[:200]}"
         # In "λ = 5 not 4", it is the next value that is denied.
         after = self.after.partition(",")[0].removeprefix("not ")
-        start = (
-            self.list_start if not self.statement.operators and not self.near.strip(" ,").removeprefix("and") else self
+        is_listed = not self.statement.operators and not self.near.strip(" ,").removeprefix("and")
+        beside = " ".join(
+            [*cues.clause((self.list_start if is_listed else self).before).split()[-6:], *after.split()[:4]]
         )
-        beside = " ".join([*cues.clause(start.before).split()[-6:], *after.split()[:4]])
         # Nobody works out a long display only to deny it, so a "not" there is in the reason for one step.
         beside = "" if self.statement.alone and len(self.members) > _LONG_CHAIN else beside
         return not (

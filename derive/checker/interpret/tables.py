@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from derive.checker import cues
 from derive.checker.interpret import naming, problems
-from derive.checker.interpret.naming import Role
 from derive.checker.interpret.problems import Written
 from derive.checker.interpret.progress import Here
+from derive.checker.interpret.roles import Role
 from derive.checker.interpret.shapes import cells_of, is_vector, is_written_out
 from derive.checker.interpret.syntax import letter_of, sub_of
 from derive.checker.readings import Bind, Link

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.checker import cues
-from derive.checker.interpret import naming
 from derive.checker.interpret.identities import excuses
-from derive.checker.interpret.naming import ANALYSED, Role
 from derive.checker.interpret.pairings import root_spoken_of
 from derive.checker.interpret.progress import Here, strength
+from derive.checker.interpret.roles import ANALYSED, Role, fits
 from derive.checker.interpret.shapes import ANY, SCALAR, is_vector, is_written_out
 from derive.checker.interpret.syntax import diagonaliser, digit_of, has_cells, is_square
 from derive.checker.readings import Gives, Link, Reading, Reason, Same, Within
@@ -107,9 +106,7 @@ def gives(here: Here, role: Role, value: Formula, position: int | None, has_head
 
 def described(here: Here, value: Formula) -> tuple[Reading, ...]:
     """A formula that we cannot work out may be a quantity that the words above it name."""
-    found = dict.fromkeys(
-        each for each in cues.named(here.statement.prose.gap) if each.route and naming.fits(each, SCALAR)
-    )
+    found = dict.fromkeys(each for each in cues.named(here.statement.prose.gap) if each.route and fits(each, SCALAR))
     return tuple(Reading(Gives(each, value), "hinted") for each in found)
 
 

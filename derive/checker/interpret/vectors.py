@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.checker import cues
-from derive.checker.interpret.naming import Role, role_of
+from derive.checker.interpret.naming import role_of
 from derive.checker.interpret.pairings import indexed_root, pairings_of
 from derive.checker.interpret.progress import Here, strength
+from derive.checker.interpret.roles import Role
 from derive.checker.interpret.shapes import ANY, SCALAR, Shape, cells_of, is_matrix, is_vector, is_written_out
 from derive.checker.interpret.syntax import digit_of, has_node, letter_of, sub_of, untransposed
 from derive.checker.readings import Eigenvalue, Eigenvector, Link, Pairing, Reading, Same
