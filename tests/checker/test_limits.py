@@ -126,3 +126,9 @@ def test_checking_stops_after_1000_failures(failures, last):
 def test_problems_with_no_headings_are_all_judged():
     text = "".join(f"A = [{k} 1; 1 0]\nλ1 = ({k} + sqrt({k * k + 4}))/2\n" for k in range(1, 1201))
     assert [claim["status"] for claim in derive.check(text).claims] == ["given", "correct"] * 1200
+
+
+@pytest.mark.slow
+def test_many_tables_are_not_all_held_against_each_other(monkeypatch):
+    few, many = ("Class " + ", ".join(f"$X_{{{k}}} = [{k} 2; 2 3; 1 1]$" for k in range(count)) for count in (70, 140))
+    assert _comparisons(monkeypatch, many) < 1.2 * _comparisons(monkeypatch, few)

@@ -12,22 +12,31 @@ _EXTRA_WORK_PER_FILE = 60_000_000
 # To find the mistake in a claim takes many times the work of confirming it.
 _MOST_SEARCHES = 500
 _LEAST_PER_FAILURE, _WORK_PER_COMPARISON = 150_000, 2000
+_MOST_ON_NEW_PROBLEMS = 10_000_000
 _MOST_ON_FAILURES = 1000 * _LEAST_PER_FAILURE
 
 
 @dataclass
 class Allowance:
-    """`failures` counts the claims that did not hold, and `wasted` their work. `spent` is the latest claim's."""
+    """`failures` counts the claims that did not hold, and `wasted` their work. `spent` is the latest claim's.
+
+    A new problem is no claim, but is first held against those before it. That work is counted `on_problems`.
+    """
 
     extra: int = _EXTRA_WORK_PER_FILE
     failures: int = 0
     wasted: int = 0
+    on_problems: int = 0
     granted: int = 0
     spent: int = 0
 
     @property
     def seeks_mistakes(self) -> bool:
         return self.failures < _MOST_SEARCHES
+
+    @property
+    def seeks_repeats(self) -> bool:
+        return self.on_problems < _MOST_ON_NEW_PROBLEMS
 
     @property
     def is_used_up(self) -> bool:
@@ -44,7 +53,9 @@ class Allowance:
         self.spent, state.comparisons, state.seeks_mistakes = 0, 0, self.seeks_mistakes
 
     def count_failure(self, state: State, is_claim: bool) -> None:
-        """A new problem is no claim, but is first held against those before it."""
         self.refill(state)
-        self.failures += is_claim
-        self.wasted += max(_LEAST_PER_FAILURE * is_claim, self.spent + _WORK_PER_COMPARISON * state.comparisons)
+        work = self.spent + _WORK_PER_COMPARISON * state.comparisons
+        if is_claim:
+            self.failures, self.wasted = self.failures + 1, self.wasted + max(_LEAST_PER_FAILURE, work)
+        else:
+            self.on_problems += work

@@ -275,6 +275,8 @@ class _Walk:
     def decide(self, number: int, link: Link) -> Decision:
         if self.allowance.is_used_up:
             return Decision(link, None, doubt("too-many-failures"))
+        if link.given == "problem" and not (self.allowance.seeks_repeats or any(map(is_firm, link.readings))):
+            link = replace(link, readings=())
         self._done(link.before, number, doubt("role"), None)
         self.chain = [each for each in self.chain[:1] + self.chain[1:][-8:] if each[1].link.statement is link.statement]
         self.allowance.begin_claim(self.state)
