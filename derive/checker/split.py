@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from derive.checker import cues
 from derive.checker.statements import FORMULA, Break, Statement
-from derive.notation.tree import Matrix, Name, names_in
+from derive.notation.tree import Matrix, Name, Percent, names_in
 from derive.records import record
 
 _THEORY = ("theorem", "thm", "lem", "prop", "cor", "def")
@@ -95,11 +95,13 @@ def _listed(statements: Sequence[Statement]) -> list[Statement]:
 def _captioned(statements: Sequence[Statement]) -> Iterator[Statement]:
     """The words that lead to a list, as "Eigenvalues:" does, also speak of an item that has a remark after it."""
     caption, sentence = "", -1
-    for statement in statements:
+    for statement, following in zip(statements, [*statements[1:], *statements[-1:]], strict=True):
         prose, opens = statement.prose, statement.sentence != sentence
-        is_value = not (statement.operators or statement.alone or prose.before or names_in(statement.members[0]))
+        is_value = not (statement.operators or prose.before or names_in(statement.members[0]))
         if opens:
-            is_item = is_value and all(mark.kind == "item" for mark in statement.breaks) and prose.after[:1] == "("
+            has_share = following.sentence == statement.sentence and isinstance(following.members[0], Percent)
+            has_remark = prose.after[:1] == "(" or (has_share and not isinstance(statement.members[0], Percent))
+            is_item = is_value and has_remark and all(mark.kind == "item" for mark in statement.breaks)
             caption = "" if not is_item else prose.earlier if prose.earlier.endswith(":") else caption
         sentence = statement.sentence
         yield replace(statement, prose=replace(prose, before=caption)) if opens and caption else statement

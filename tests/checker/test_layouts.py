@@ -66,6 +66,7 @@ ANSWERS = {
     "the length of an image": (SOLVED + "v1 = (2, 1)\nC v1 = (14, 7)\nIts length is {}√5.", "7", "6"),
     "a mean in marks": ("x = 1, 3, 5, 7\ny = 2, 6, 4, 8\nx의 평균은 {}점이다.", "4", "5"),
     "means in marks": ("국어: 1, 3, 5, 7\n수학: 2, 6, 4, 8\n평균은 각각 4점, {}점이다.", "5", "6"),
+    "items with their shares": (B + "Eigenvalues:\n- 7 (77.8%)\n- {} (22.2%)", "2", "3"),
     "an ampersand": (A + "Eigenvalues: 5 & {}", "2", "3"),
     "the other one": (A + "One eigenvalue is 5 and the other is {}.", "2", "3"),
     "the middle one": ("A = [2 0 0; 0 3 4; 0 4 9]\nLargest eigenvalue: 11\nMiddle eigenvalue: {}", "2", "3"),

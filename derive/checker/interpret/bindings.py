@@ -143,8 +143,10 @@ def _answered(here: Here, place: int, heads: tuple[Formula, ...]) -> Link | None
     if not is_binding:
         return link
     effects = (*link.effects, *_bound(here, heads, value, restates))
-    if (matrix := here.progress.in_letters) and head in names_in(matrix) and not here.free(matrix):
-        # A value for its last letter poses that case.
+    matrix, following = here.progress.in_letters, here.neighbour(1)
+    is_rewritten = following is not None and is_matrix(here.shape(following[1][-1]))
+    if matrix and head in names_in(matrix) and not (here.free(matrix) or is_rewritten):
+        # A value for its last letter poses that case, unless the work writes it out.
         effects += (Pose("matrix", matrix, head, beside=True),)
     return replace(link, effects=effects)
 

@@ -107,7 +107,7 @@ def _first_value(here: Here, general: Generalities, first: Formula) -> Link | No
         return general.mention(here) if not here.shape(first) and not operators and has_node(first, Product) else None
     if link.asks or not (link.given in ("mention", "definition") or (operators and link.given)):
         return link
-    silent = not link.readings or link.given != "problem"
+    silent = not link.readings or not (link.given == "problem" or here.statement.headless)
     return replace(link, silent=silent, given="mention" if link.given == "definition" else link.given)
 
 
