@@ -120,6 +120,7 @@ REMARKS = {
     "a new point, centred": POINTS + "평균은 (4, 5)\n새 데이터 (6, 5)를 제1주성분에 사영하시오.\n평균을 빼면 (2, 0)",
     "marks for each step": SOLVED + "배점: 고유값 5점",
     "marks for one step": SOLVED + "- 고유값 3점",
+    "complex parts": "A = [0 1; -4 0]\nλ = ±2i\nThe eigenvector has real part (1, 0) and imaginary part (0, 2).",
     "a threshold": SOLVED + "Eigenvalue threshold (Kaiser): 1",
     "a divisor": DATA + "x̄ = 6\nThe divisor in the covariance is 4.",
 }
