@@ -100,7 +100,8 @@ def _captioned(statements: Sequence[Statement]) -> Iterator[Statement]:
         is_value = not (statement.operators or prose.before or names_in(statement.members[0]))
         if opens:
             has_share = following.sentence == statement.sentence and isinstance(following.members[0], Percent)
-            has_remark = prose.after[:1] == "(" or (has_share and not isinstance(statement.members[0], Percent))
+            has_share &= statement.alone and not isinstance(statement.members[0], Percent)
+            has_remark = prose.after[:1] == "(" or has_share
             is_item = is_value and has_remark and all(mark.kind == "item" for mark in statement.breaks)
             caption = "" if not is_item else prose.earlier if prose.earlier.endswith(":") else caption
         sentence = statement.sentence
