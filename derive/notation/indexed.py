@@ -8,7 +8,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from derive.notation.tree import Formula, Name, walk
-from derive.records import record
+from derive.records import lazy, record
 
 Kind = Literal["scalar", "vector", "matrix"]
 Trait = Literal[
@@ -99,6 +99,11 @@ class Definition:
     head: Formula
     body: Formula
     parameters: tuple[Indexed, ...] = ()
+
+    @lazy
+    def letters(self) -> set[str]:
+        """Those of the head, in lower case."""
+        return {symbol.family.letter.lower() for symbol in symbols_in(self.head)}
 
 
 Definitions = Mapping[Formula, Definition]

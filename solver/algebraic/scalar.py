@@ -96,6 +96,14 @@ class Field(Ring):
         return index
 
 
+class ScratchField(Field):
+    """For a calculation on the side. Its work is charged to the `payer`, which its generators do not slow down."""
+
+    def __init__(self, payer: Ring) -> None:
+        super().__init__()
+        self.spend = payer.spend  # type: ignore[method-assign]
+
+
 class Scalar:
     """A rational, or a quotient of polynomials in a field's generators.
 

@@ -116,6 +116,7 @@ class Generalities:
         return Trial(claim, self.premises, self.premises.truth).holds()
 
     def general(self, claim: General, seeks_slip: bool) -> Outcome:
+        self.premises.begin_claim()
         outcome, premises = self._outcome(claim, seeks_slip), self.premises
         earlier = premises.forms.get(claim.about) if claim.about and claim.about != claim.left else None
         if earlier and claim.operator == "=" and symbols_in(claim.right) and not isinstance(claim.right, Big):

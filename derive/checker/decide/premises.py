@@ -24,14 +24,19 @@ from derive.proof.judge import judge
 from derive.proof.models import Model
 from derive.proof.theory import Fact, Models, Theory
 from derive.proof.universal import Counterexample, Vanishes
-from derive.proof.verdict import Fails, Holds, Verdict
+from derive.proof.verdict import Fails, Holds, Undecided, Verdict
 from derive.records import lazy, record
+from solver.algebraic.scalar import Field, ScratchField
 
 _MOST_FACTS = 12
 _NEAREST_FACTS = 3
 _MOST_EQUATIONS = 6
 _MOST_BELIEFS = 2
+_MOST_ERRORS = 4
+_MOST_GENERATORS = 96
 _WORK_TO_GO_ON = 1_000_000
+# What has no value for one of these reasons has none under any other convention or facts either.
+_OF_FORM = frozenset({"shape-sum", "shape-product", "shapes-unknown", "no-single-value"})
 PLAIN = Convention(plain=True, truncated=True)
 Definitions = dict[Formula, Definition]
 
@@ -75,7 +80,7 @@ def families_in(formulas: Iterable[Formula]) -> set[Family]:
 
 def _letters(formulas: Iterable[Formula]) -> set[str]:
     """X and xᵢ, or Λ and λᵢ, may be parts of one another."""
-    return {family.letter.lower() for family in families_in(formulas)}
+    return {symbol.family.letter.lower() for each in formulas for symbol in symbols_in(each)}
 
 
 def is_shown(claim: General, verdicts: Iterable[Verdict | None], strictly: bool = False) -> bool:
@@ -91,7 +96,7 @@ def is_shown(claim: General, verdicts: Iterable[Verdict | None], strictly: bool 
 
 def _used(formulas: Sequence[Formula], definitions: Definitions) -> Definitions:
     letters, found = _letters(formulas), Definitions()
-    while new := {k: each for k, each in definitions.items() if k not in found and _letters([k]) <= letters}:
+    while new := {k: each for k, each in definitions.items() if each.letters <= letters and k not in found}:
         found |= new
         letters |= _letters(each.body for each in new.values())
     return found
@@ -104,6 +109,12 @@ def _nearest(claim: General, definitions: Definitions, facts: Sequence[Fact]) ->
     shared = (fact for fact in facts if not letters.isdisjoint(_letters(fact)))
     own = [fact for fact in shared if all(f.kind == "scalar" or f.letter.lower() in letters for f in families_in(fact))]
     return own[-_NEAREST_FACTS:]
+
+
+def _without_stale_errors(facts: Sequence[Fact], true: Sequence[Fact]) -> list[Fact]:
+    """The latest errors stand first."""
+    stale = [fact for fact in facts if fact not in true][_MOST_ERRORS - 1 :]
+    return [fact for fact in facts if fact not in stale]
 
 
 def _unmet(facts: Sequence[Fact], examples: Sequence[Example]) -> list[Fact]:
@@ -146,6 +157,17 @@ class Premises:
     beliefs: list[Beliefs] = field(default_factory=lambda: [Beliefs()])
     forms: Definitions = field(default_factory=dict)
     _theories: dict[int, Theory] = field(default_factory=dict)
+    _latest: General | None = None
+    _malformed: dict[tuple[int, ...], Verdict] = field(default_factory=dict)
+
+    @lazy
+    def _numbers(self) -> Field:
+        return ScratchField(self.state.context.numbers)
+
+    def begin_claim(self) -> None:
+        """Each root and function value in an example slows all later arithmetic, so they are dropped now and then."""
+        if len(self._numbers.generators) > _MOST_GENERATORS:
+            self._numbers, self._theories = ScratchField(self.state.context.numbers), {}
 
     @property
     def truth(self) -> Beliefs:
@@ -187,13 +209,13 @@ class Premises:
             redefined = [each for each in own.definitions.values() if each.body == claim.left and claim.right != NOUGHT]
             own.definitions |= {key_of(each.head): replace(each, body=claim.right) for each in redefined}
             if claim.needs_facts and not redefined:
-                own.facts = ((claim.left, claim.right), *own.facts)
+                own.facts = (claim.left, claim.right), *_without_stale_errors(own.facts, self.truth.facts)
                 own.note((claim.left, claim.right))
         self.beliefs = [self.truth, *[*self.beliefs[1:], own][-_MOST_BELIEFS:]]
 
     def _theory(self, traits: Traits) -> Theory:
         if id(traits) not in self._theories:
-            self._theories[id(traits)] = Theory(Models(traits, self.state.context.numbers))
+            self._theories[id(traits)] = Theory(Models(traits, self._numbers))
         return self._theories[id(traits)]
 
     def _examples(
@@ -276,7 +298,13 @@ class Premises:
     def verdict(self, claim: General, example: Example) -> Verdict | None:
         """None if the claim has no value there."""
         left, right = claim.sides
-        verdict = quietly(lambda: judge(Universal(left, claim.operator, right, example.model), self.state.context))
+        setting = id(example.theory.models), *map(id, example.definitions.values())
+        if self._latest is not claim:
+            self._latest, self._malformed = claim, {}
+        if (verdict := self._malformed.get(setting)) is None:
+            verdict = quietly(lambda: judge(Universal(left, claim.operator, right, example.model), self.state.context))
+            if isinstance(verdict, Fails | Undecided) and verdict.reason in _OF_FORM:
+                self._malformed[setting] = verdict
         is_fault = isinstance(verdict, Fails) and not isinstance(verdict, Counterexample)
         return None if is_fault and verdict != Fails("other-optimum") else verdict
 

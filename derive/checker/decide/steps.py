@@ -7,11 +7,11 @@ names. No example has to meet the earlier equation, which is as well: few can be
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from itertools import product
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 
 from derive.checker.decide.outcome import quietly
 from derive.checker.decide.premises import Example
@@ -25,39 +25,38 @@ from derive.proof.theory import Fact
 
 _SEEDS = 3
 _MOST_RUNS = 6
+_RATIONAL = fmpq, fmpq_mat
 Direction = tuple[int, ...]
+Fingerprint = tuple[fmpz | int, ...]
+Multipliers = tuple[Formula, Formula]
 Step = tuple[Formula, Fact, bool, Formula]
 """What stands before the earlier equation, that equation, whether it is transposed, and what stands after it."""
 
 
-def _forms(symbol: Indexed) -> list[Formula]:
-    kind = symbol.family.kind
-    return [symbol, *[Transpose(symbol)] * (kind != "scalar"), *[power(symbol, -1)] * (kind != "vector")]
-
-
-def _multipliers(sides: Sequence[Formula], source: Fact) -> Iterator[tuple[Formula, Formula]]:
-    """One name on either side or on both, or the factors that open and close the new equation's terms."""
+def _outer_factors(sides: Sequence[Formula]) -> list[Multipliers]:
+    """Those that open and close the new equation's terms."""
     runs = [factors_of(t.body if isinstance(t, Signed) else t) for side in sides for t in terms_of(side)]
     fronts = list(dict.fromkeys(times(*run[:k]) for run in runs for k in range(len(run))))
     backs = list(dict.fromkeys(times(*run[k + 1 :]) for run in runs for k in reversed(range(len(run)))))
-    yield from product(fronts[:_MOST_RUNS], backs[:_MOST_RUNS])
-    for symbol in dict.fromkeys(each for side in (*sides, *source) for each in symbols_in(side)):
-        forms = _forms(symbol)
-        yield from product(forms, [UNIT, *forms] if symbol.family.kind == "matrix" else [UNIT])
-        yield from product([UNIT], forms if symbol.family.kind != "scalar" else [])
+    return list(product(fronts[:_MOST_RUNS], backs[:_MOST_RUNS]))
 
 
-def _product(factors: Sequence[Exact]) -> Exact | None:
+@lru_cache(maxsize=1024)
+def _by_name(symbol: Indexed) -> list[Multipliers]:
+    """On either side, or on both."""
+    kind = symbol.family.kind
+    forms = [symbol, *[Transpose(symbol)] * (kind != "scalar"), *[power(symbol, -1)] * (kind != "vector")]
+    in_front = product(forms, [UNIT, *forms] if kind == "matrix" else [UNIT])
+    return [*in_front, *product([UNIT], forms if kind != "scalar" else [])]
+
+
+def _times(left: Exact | None, right: Exact | None) -> fmpq | fmpq_mat | None:
     """None if they do not fit, or are not rational."""
-    made: fmpq | fmpq_mat = fmpq(1)
-    for each in factors:
-        if not isinstance(each, fmpq | fmpq_mat):
+    if type(left) is fmpq_mat and type(right) is fmpq_mat:
+        if left.ncols() != right.nrows():
             return None
-        if isinstance(made, fmpq_mat) and isinstance(each, fmpq_mat) and made.ncols() != each.nrows():
-            return None
-        made = made * each
-        made = made[0, 0] if isinstance(made, fmpq_mat) and made.nrows() == made.ncols() == 1 else made
-    return made
+        return (left * right)[0, 0] if left.nrows() == right.ncols() == 1 else left * right
+    return left * right if isinstance(left, _RATIONAL) and isinstance(right, _RATIONAL) else None
 
 
 def _direction(gaps: Sequence[Exact | None]) -> Direction | None:
@@ -75,6 +74,16 @@ def _direction(gaps: Sequence[Exact | None]) -> Direction | None:
     whole = [entry * (common // bottom) for run, bottom in runs for entry in run] if runs[1:] else runs[0][0]
     factor = math.gcd(*whole) * (1 if next(filter(None, whole)) > 0 else -1)
     return tuple([entry // factor for entry in whole])
+
+
+def _fingerprint(gap: Exact | None) -> Fingerprint | None:
+    """The same for all constant multiples too, but far quicker to find. Two directions may share one."""
+    if not isinstance(gap, fmpq_mat):
+        return () if isinstance(gap, fmpq) and gap else None
+    first, last = gap[0, 0], gap[gap.nrows() - 1, gap.ncols() - 1]
+    if not first:
+        return (0, 0) if gap else None
+    return (ratio := last / first).p, ratio.q
 
 
 def _has_weight(side: Formula) -> bool:
@@ -95,14 +104,31 @@ class Steps:
         self._models = [example.but(seed=seed).model.at(indices) for seed in range(_SEEDS)]
         self._is_weighted = any(map(_has_weight, sides))
         self._gaps: dict[tuple[int, bool, int], Exact | None] = {}
-        self._by_first: dict[Direction | None, list[Step]] = {}
-        self._directions: dict[Direction, set[Direction | None]] = {}
+        self._values: dict[tuple[int, int], tuple[Exact | None, Formula]] = {}
+        self._by_first: dict[Fingerprint | None, list[Step]] = {}
+        self._directions: dict[Fingerprint, set[Direction | None]] = {}
+        outer = _outer_factors(sides)
         for source in sources:
-            gap = self._source(source, False, 0)
-            turns = (False, True) if isinstance(gap, fmpq_mat) else (False,)
-            for (front, back), is_turned in product(_multipliers(sides, source), turns) if _direction([gap]) else ():
-                step = front, source, is_turned, back
-                self._by_first.setdefault(_direction([self._made(step, 0)]), []).append(step)
+            if _fingerprint(gap := self._source(source, False, 0)) is not None:
+                names = dict.fromkeys(each for side in (*sides, *source) for each in symbols_in(side))
+                multipliers = [*outer, *(each for name in names for each in _by_name(name))]
+                for is_turned in (False, True) if isinstance(gap, fmpq_mat) else (False,):
+                    self._note(source, is_turned, multipliers)
+
+    def _note(self, source: Fact, is_turned: bool, multipliers: Sequence[Multipliers]) -> None:
+        gap, latest, half = self._source(source, is_turned, 0), None, None
+        for front, back in multipliers:
+            if front is not latest:
+                latest, half = front, _times(self._value(front, 0), gap)
+            made = half if half is None or back is UNIT else _times(half, self._value(back, 0))
+            if (key := _fingerprint(made)) is not None:
+                self._by_first.setdefault(key, []).append((front, source, is_turned, back))
+
+    def _value(self, multiplier: Formula, seed: int) -> Exact | None:
+        """A model forgets what has no value."""
+        if (key := (id(multiplier), seed)) not in self._values:
+            self._values[key] = quietly(partial(self._models[seed].value, multiplier)), multiplier
+        return self._values[key][0]
 
     def _source(self, source: Fact, is_turned: bool, seed: int) -> Exact | None:
         key = id(source), is_turned, seed
@@ -113,12 +139,10 @@ class Steps:
 
     def _made(self, step: Step, seed: int) -> Exact | None:
         front, source, is_turned, back = step
-        model, gap = self._models[seed], self._source(source, is_turned, seed)
-        before, after = (quietly(partial(model.value, each)) for each in (front, back))
-        return None if before is None or gap is None or after is None else _product((before, gap, after))
+        return _times(_times(self._value(front, seed), self._source(source, is_turned, seed)), self._value(back, seed))
 
     def gives(self, equation: Fact) -> bool:
-        first = _direction([_gap(equation, self._models[0])]) if self._by_first else None
+        first = _fingerprint(_gap(equation, self._models[0])) if self._by_first else None
         if first is None or first not in self._by_first:
             return False
         gaps = [_gap(equation, model) for model in self._models]
