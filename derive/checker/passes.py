@@ -12,6 +12,7 @@ from derive.checker.setting import Setting
 from derive.checker.settle import Settler, borne_out, start_of_transcript
 from derive.checker.split import split
 from derive.checker.stages import stages
+from derive.documents import limits
 from derive.documents.handin import HandIn
 from derive.documents.loading import load
 from derive.messages import Message
@@ -27,7 +28,9 @@ def check_text(work: str | HandIn, setting: Setting | None = None) -> Checked:
     source, statements = segment(document)
     findings, asides = list[Finding](), list[Finding]()
     assumptions: list[Message] = []
-    allowance, wanted = Allowance(), dict[str, bool]()
+    spans = (member.span for each in statements for member in each.members if member.span)
+    allowance = Allowance.after_reading(sum(limits.symbols_to_read(source.text, span) for span in spans))
+    wanted: dict[str, bool] = {}
     problem: Valuation | None = None
     outline, setter = (setting.outline, setting.setter) if setting else (None, None)
     scopes = [resolve(part) for part in split(statements)]

@@ -237,7 +237,7 @@ class Settler:
 
     def _unsettled(self, decision: Decision) -> Finding:
         link, outcome = decision.link, decision.outcome
-        is_untried = bool(link.readings) and outcome.why == message("doubt-too-many-failures")
+        is_untried = bool(link.readings) and outcome.why == message("doubt-too-much-work")
         if (
             link.given
             and not is_untried

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TypeVar
 
-from derive.messages import Refusal, message
+from derive.messages import Refusal, Span, message
+from derive.notation.pairing import SYMBOL
 
 T = TypeVar("T")
 
@@ -21,6 +22,9 @@ MOST_TAGS = 200_000
 MOST_CLAIMS = 5000
 MOST_FORMULAS = 20_000
 LONGEST_FORMULA = 200_000
+MOST_SYMBOLS = 220_000
+_SYMBOLS_PER_FORMULA = 5
+TOO_MUCH = message("too-many-symbols", limit=MOST_SYMBOLS)
 TOO_LONG = message("too-many-characters", limit=LONGEST_FORMULA)
 # Not the sign in a sum's lower limit, in an arrow or in a ruled line.
 _EQUALS = re.compile(r"=(?<![=<>!]=)(?<!\{\w=)(?<!\{\w =)(?![=>])")
@@ -56,6 +60,11 @@ def refuse_many_claims(count: int) -> None:
 
 def refuse_many_signs(text: str) -> None:
     refuse_many_claims(len(_EQUALS.findall(text)))
+
+
+def symbols_to_read(text: str, formula: Span) -> int:
+    """Even the shortest formula has to be placed among its words."""
+    return _SYMBOLS_PER_FORMULA + len(SYMBOL.findall(text, formula.start, formula.end))
 
 
 def few(formulas: Iterable[T]) -> list[T]:

@@ -166,12 +166,13 @@ def report_json(telling: Telling) -> str:
 
 
 def worth_telling(findings: Sequence[Finding]) -> list[Finding]:
-    """Correct claims stay quiet, and a line that only carries an error says so once."""
+    """Correct claims stay quiet, and a line that only carries an error says so once. So does a check that stops."""
     told: list[Finding] = []
     for finding in findings:
         is_repeat = finding.status == "carried" and any(
             other.line == finding.line for other in told[-3:] if not other.is_accepted
         )
+        is_repeat |= finding.reason == "too-much-work" and any(last.reason == finding.reason for last in told[-1:])
         told += [finding] * (not is_repeat and (not finding.is_accepted or bool(finding.notes)))
     return told
 

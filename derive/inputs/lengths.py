@@ -7,22 +7,20 @@ from itertools import islice
 
 from derive.messages import Refusal, Span
 from derive.notation.numerals import MOST_DIGITS
-from derive.notation.pairing import MOST_NESTING
+from derive.notation.pairing import MOST_NESTING, SYMBOL
 
 MOST_SYMBOLS = 5000
 # A 100 × 100 matrix takes 260,000 characters in floats, and 90,000 symbols in LaTeX fractions.
 MOST_MATRIX_CHARACTERS = 600_000
 MOST_MATRIX_SYMBOLS = 100_000
 
-_SYMBOL = re.compile(r"\\[a-zA-Z]{1,20}|[0-9][0-9.]*|\S")
 _LONG_NUMBER = re.compile(rf"(?<![0-9])[0-9]{{{MOST_DIGITS + 1},}}")
 # The brackets around a matrix and its rows are not part of any entry.
 _OUTER_BRACKETS = 12
 
 
 def _is_longer(text: str, span: Span, symbols: int) -> bool:
-    """A number or a LaTeX command counts as one symbol."""
-    return span.end - span.start > symbols and any(islice(_SYMBOL.finditer(text, span.start, span.end), symbols, None))
+    return span.end - span.start > symbols and any(islice(SYMBOL.finditer(text, span.start, span.end), symbols, None))
 
 
 def _refuse_extremes(text: str, span: Span) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from derive.methods.cases import compared, name_of, solutions
 from derive.methods.decimal_working import find_rounded_vectors
@@ -43,10 +44,11 @@ def solve(work: Work, diagonalising: bool) -> Solved:
     if stuck := next((each for each in eigenvalues if has_vector_in_letters(each, work)), None):
         last = step("no-vector-formula", at=BRIEF, value=stuck.names[0])
         return Solved([replace(opening, substeps=(*opening.substeps, last))])
+    # An eigenspace is too large if its eigenvalue coincides with a later one, so all are told apart first.
+    for earlier, later in combinations(eigenvalues, 2):
+        work.conditions.require(earlier.value - later.value)
     sections: dict[int, Step] = {}
     for index, eigenvalue in enumerate(eigenvalues):
-        for other in eigenvalues[:index]:
-            work.conditions.require(other.value - eigenvalue.value)
         if not eigenvalue.is_named:
             sections[eigenvalue.numbers[0]] = find_eigenvectors(eigenvalue, eigenvalues[:index], work)
         elif eigenvalue.exact:

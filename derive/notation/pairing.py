@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -9,6 +10,8 @@ from derive.messages import Refusal, Span
 from derive.notation.tree import Name
 
 MOST_NESTING = 100
+SYMBOL = re.compile(r"\\[a-zA-Z]{1,20}|[0-9][0-9.]*|\S")
+"""About one token, for a quick count: a number or a LaTeX command is one symbol."""
 FAULTS = {
     "UNKNOWN": ("unknown-command", "command"),
     "STRAY": ("stray-character", "character"),

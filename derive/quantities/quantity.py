@@ -102,6 +102,9 @@ class Valuation:
         kept = {q: v for q, v in self.given.items() if isinstance(v, Quantity) or not self._depends(q, quantity)}
         return Valuation({**kept, quantity: value}, self.blame if blame is None else blame)
 
+    def without(self, quantity: Quantity) -> Valuation:
+        return Valuation({q: v for q, v in self.given.items() if q is not quantity}, self.blame)
+
     def mistaken(self, quantity: Quantity) -> Iterator[tuple[str, Any]]:
         """Each wrong value, with the code of its mistake."""
         for mistake in quantity.mistakes:

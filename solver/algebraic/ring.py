@@ -16,7 +16,7 @@ class Ring:
     """Meters its work in products of terms."""
 
     def __init__(self, budget: int = DEFAULT_BUDGET) -> None:
-        self.budget = budget
+        self.budget = self._granted = budget
         self.context = self._context(8)
         self.one = self.context.constant(1)
         self._size = 0
@@ -32,6 +32,21 @@ class Ring:
         self.budget -= work
         if self.budget < 0:
             raise BeyondBudget
+
+    def top_up(self, budget: int) -> None:
+        """To at least this much."""
+        self._granted += max(0, budget - max(0, self.budget))
+        self.budget = max(self.budget, budget)
+
+    def count(self, work: int) -> None:
+        """For what is done even when the budget is spent."""
+        self._granted += work
+
+    def renew(self, budget: int) -> int:
+        """Gives the work that was done since the last time."""
+        done = self._granted - max(0, self.budget)
+        self.budget = self._granted = budget
+        return done
 
     def lift(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
         if polynomial.context() is self.context:

@@ -101,7 +101,7 @@ class ScratchField(Field):
 
     def __init__(self, payer: Ring) -> None:
         super().__init__()
-        self.spend = payer.spend  # type: ignore[method-assign]
+        self.spend, self.count = payer.spend, payer.count  # type: ignore[method-assign]
 
 
 class Scalar:

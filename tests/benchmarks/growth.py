@@ -40,6 +40,12 @@ WORST = {
     "4,990 claims with sums": lambda: _lines(
         4990, lambda k: rf"$\sum_{{i=1}}^n (x_i - \bar x)^2 + {k} = \sum_{{i=1}}^n x_i^2 - \bar x^2 + {k}$"
     ),
+    "4,990 true claims with sums": lambda: _lines(
+        4990, lambda k: rf"$\sum_{{i=1}}^n (x_i - \bar x)^2 + {k} = \sum_{{i=1}}^n x_i^2 - n\bar x^2 + {k}$"
+    ),
+    "4,990 true gradients": lambda: _lines(
+        4990, lambda k: rf"$\frac{{\partial}}{{\partial W}} tr({k}W^T A W) = {k}(A + A^T)W$"
+    ),
     "1,300 matrices of 18 × 18": lambda: _lines(
         1300, lambda k: f"## Problem {k}\nC = [{_symmetric(18, k)}]\nλ1 = 90.5"
     ),

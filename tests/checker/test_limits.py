@@ -6,7 +6,11 @@ import subprocess
 import pytest
 
 import derive
+from derive.checker.decide import allowance
+from derive.checker.decide.allowance import Allowance
+from derive.checker.decide.premises import Premises
 from derive.checker.decide.state import State
+from derive.documents import limits
 from tests.reliability.process import finish, start
 from tests.speed import slow_except
 
@@ -115,11 +119,44 @@ def test_a_run_of_errors_does_not_push_out_the_true_problem():
     assert derive.check(f"{PROBLEM}{slips}λ^2 - 10λ + 9 = 0").claims[-1]["status"] == "correct"
 
 
-@pytest.mark.parametrize(("failures", "last"), [(990, ("wrong", None)), (1000, ("undecided", "too-many-failures"))])
+@pytest.mark.parametrize(("failures", "last"), [(990, ("wrong", None)), (1000, ("undecided", "too-much-work"))])
 def test_checking_stops_after_1000_failures(failures, last):
     report = derive.check("".join(f"{k} + 1 = {k}\n" for k in range(1, failures + 2)))
     assert (report.claims[-1]["status"], report.claims[-1]["reason"]) == last
     assert report.first_wrong_line == 1
+
+
+def test_a_file_that_runs_out_of_work_is_searched_then_only_confirmed_and_then_left(monkeypatch):
+    monkeypatch.setattr(Allowance, "after_reading", lambda _: Allowance(2_500_000))
+    monkeypatch.setattr(allowance, "_RESERVE", 500_000)
+    pairs = (f"(A B + {k}A)^T = A^T B^T + {k}A^T\n(A B + {k}A)^T = B^T A^T + {k}A^T\n" for k in range(2, 80))
+    report = derive.check("".join(pairs))
+    false, true = ([(claim["status"], claim["reason"]) for claim in report.claims[k::2]] for k in (0, 1))
+    stopped = "undecided", "too-much-work"
+    assert list(dict.fromkeys(false)) == [("wrong", None), ("undecided", "too-long"), stopped]
+    assert list(dict.fromkeys(true)) == [("correct", None), stopped]
+    assert " ".join(report.to_text().split()).count("checking stops here") == 1
+
+
+def test_the_rest_of_a_file_with_too_many_symbols_is_one_unreadable_claim(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_SYMBOLS", 100)
+    report = derive.check("".join(f"{k} + 1 = {k + 1}\n" for k in range(1, 30)))
+    assert [claim["status"] for claim in report.claims] == ["correct"] * 10 + ["unreadable"]
+    assert (report.claims[-1]["line"], report.claims[-1]["reason"]) == (11, "too-many-symbols")
+    assert report.verdict == "unsure"
+
+
+def test_a_run_of_wrong_steps_leaves_only_the_latest_among_the_beliefs(monkeypatch):
+    counts, learn = [], Premises.learn
+
+    def counted(premises, *arguments):
+        learn(premises, *arguments)
+        counts.append(len(premises.beliefs[-1].facts))
+
+    monkeypatch.setattr(Premises, "learn", counted)
+    derive.check("L = v^T C v - λ(v^T v - 1)\n" + "".join(f"Cv = {k}λv\n" for k in range(1, 22)))
+    assert len(counts) == 20
+    assert counts[0] < counts[9] == counts[-1]
 
 
 @pytest.mark.slow

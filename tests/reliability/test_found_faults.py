@@ -161,6 +161,8 @@ def test_the_roundings_of_several_terms_add_up(text, holds):
         "The eigenvalues are $λ_{1} = 13, λ_{2} = 8$. For $λ_{1} = 13$ we solve\n"
         "$$\\begin{pmatrix} -4 & 2 \\\\ 2 & -1 \\end{pmatrix}\\begin{pmatrix} x \\\\ y \\end{pmatrix}"
         " = \\begin{pmatrix} 0 \\\\ 0 \\end{pmatrix}$$\n9    2\n2    12",
+        "Each row is a sample. X = [2 1; -1 1; -1 -2]\nCovariance matrix: C = (1/2)[5 -1 -4; -1 2 -1; -4 -1 5]\n"
+        "자료: (1,2), (3,6), (5,4)",
     ],
 )
 def test_the_checker_has_no_fault_of_its_own(text):
@@ -191,6 +193,12 @@ def test_a_root_of_what_is_never_positive_is_imaginary_and_needs_no_assumption(e
     assert "makes sense only if" not in text
     with pytest.raises(derive.InputError, match="not real"):
         derive.pca(f"1, {entry}; {entry}, 1")
+
+
+@pytest.mark.parametrize("entry", ["sqrt(a^2)", "sqrt(-a^2)"])
+def test_eigenvalues_that_coincide_for_one_sign_or_the_other_are_refused(entry):
+    with pytest.raises(derive.InputError, match="sign of what stands under a square root"):
+        derive.eigen(f"0, {entry}, 0; {entry}, 0, 0; 0, 0, {entry}")
 
 
 def test_the_square_of_what_is_never_negative_comes_out_of_its_root():

@@ -1,4 +1,8 @@
-"""The work that a file may take. It is counted, so no clock decides when it is spent."""
+"""The work that a file may take. It is counted, so no clock decides when it is spent.
+
+Claims are checked in full until only the reserve is left. From then on each gets enough for ordinary work, and no
+mistake is looked for. When the reserve is gone too, checking stops.
+"""
 
 from __future__ import annotations
 
@@ -6,33 +10,34 @@ from dataclasses import dataclass
 
 from derive.checker.decide.state import State
 
-# For one claim, and for each once the file has used up its extra work.
-_MOST_WORK, _ORDINARY_WORK = 3_000_000, 60_000
-_EXTRA_WORK_PER_FILE = 60_000_000
+_PER_FILE, _LEAST_PER_FILE, _RESERVE = 290_000_000, 60_000_000, 40_000_000
+_PER_SYMBOL_READ = 1100
+_MOST_PER_CLAIM, _ORDINARY_PER_CLAIM = 3_000_000, 60_000
+# The unit is FLINT's product of two terms. A unit of work on examples is mostly Python's, and takes longer.
+_WEIGHT_IN_EXAMPLES = 4
 # To find the mistake in a claim takes many times the work of confirming it.
-_MOST_SEARCHES = 500
-_LEAST_PER_FAILURE, _WORK_PER_COMPARISON = 150_000, 2000
+_MOST_SEARCHES, _MOST_FAILURES = 500, 1000
 _MOST_ON_NEW_PROBLEMS = 10_000_000
-_MOST_ON_FAILURES = 1000 * _LEAST_PER_FAILURE
 
 
 @dataclass
 class Allowance:
-    """`failures` counts the claims that did not hold, and `wasted` their work. `spent` is the latest claim's.
+    """`failures` counts the claims that did not hold.
 
-    A new problem is no claim, but is first held against those before it. That work is counted `on_problems`.
+    A new problem is no claim, but is first held against those before it. That work is also counted `on_problems`.
     """
 
-    extra: int = _EXTRA_WORK_PER_FILE
+    left: int
     failures: int = 0
-    wasted: int = 0
     on_problems: int = 0
-    granted: int = 0
-    spent: int = 0
+
+    @classmethod
+    def after_reading(cls, symbols: int) -> Allowance:
+        return cls(max(_LEAST_PER_FILE, _PER_FILE - _PER_SYMBOL_READ * symbols))
 
     @property
     def seeks_mistakes(self) -> bool:
-        return self.failures < _MOST_SEARCHES
+        return self.failures < _MOST_SEARCHES and self.left > _RESERVE
 
     @property
     def seeks_repeats(self) -> bool:
@@ -40,22 +45,13 @@ class Allowance:
 
     @property
     def is_used_up(self) -> bool:
-        return self.wasted >= _MOST_ON_FAILURES
+        return self.failures >= _MOST_FAILURES or self.left <= 0
 
-    def refill(self, state: State) -> None:
-        numbers = state.context.numbers
-        self.spent += (used := max(0, self.granted - max(0, numbers.budget)))
-        self.extra -= max(0, used - _ORDINARY_WORK)
-        numbers.budget = self.granted = _MOST_WORK if self.extra > 0 else _ORDINARY_WORK
+    def refill(self, state: State, in_examples: bool = False) -> None:
+        """Pays for the work since the last time."""
+        budget = _MOST_PER_CLAIM if self.left > _RESERVE else _ORDINARY_PER_CLAIM
+        self.left -= state.context.numbers.renew(budget) * (_WEIGHT_IN_EXAMPLES if in_examples else 1)
 
-    def begin_claim(self, state: State) -> None:
-        self.refill(state)
-        self.spent, state.comparisons, state.seeks_mistakes = 0, 0, self.seeks_mistakes
-
-    def count_failure(self, state: State, is_claim: bool) -> None:
-        self.refill(state)
-        work = self.spent + _WORK_PER_COMPARISON * state.comparisons
-        if is_claim:
-            self.failures, self.wasted = self.failures + 1, self.wasted + max(_LEAST_PER_FAILURE, work)
-        else:
-            self.on_problems += work
+    def count_failure(self, work: int, is_claim: bool) -> None:
+        self.failures += is_claim
+        self.on_problems += 0 if is_claim else work

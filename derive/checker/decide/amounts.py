@@ -202,7 +202,11 @@ def learn_amount(claim: Gives, letters: Letters, blame: int, state: State) -> No
             POLYNOMIAL, monic(believed[POLYNOMIAL]) + (believed[quantity] - values.as_scalar(own.value)) / 4, blame
         )
     elif not quantity.has_forms and quantity is not DIAGONAL:
-        believed = state.believed(quantity).values
+        believed = (problem := state.believed(quantity)).values
         _, place = _nearest(claim, own, believed, state)
         if (new := _put_in(believed[quantity], own.value, place, quantity)) is not None:
-            state.override(quantity, new, blame)
+            # A covariance matrix of another size can be worked on, but not together with the samples.
+            fits = values.shape(new) == values.shape(believed[quantity])
+            state.override(
+                quantity, new, blame, problem if fits else replace(problem, values=believed.without(SAMPLES))
+            )

@@ -34,8 +34,9 @@ _MOST_EQUATIONS = 6
 _MOST_BELIEFS = 2
 _MOST_ERRORS = 4
 _MOST_GENERATORS = 96
+_WORK_PER_VERDICT = 200
 _WORK_TO_GO_ON = 1_000_000
-# What has no value for one of these reasons has none under any other convention or facts either.
+# A misshapen link that has no value for one of these reasons has none under another convention either.
 _OF_FORM = frozenset({"shape-sum", "shape-product", "shapes-unknown", "no-single-value"})
 PLAIN = Convention(plain=True, truncated=True)
 Definitions = dict[Formula, Definition]
@@ -291,19 +292,19 @@ class Premises:
 
     def leave_work(self) -> None:
         """Examples that were costly to build must not use up the work for what needs none."""
-        numbers = self.state.context.numbers
         if self.state.seeks_mistakes:
-            numbers.budget = max(numbers.budget, _WORK_TO_GO_ON)
+            self.state.context.numbers.top_up(_WORK_TO_GO_ON)
 
     def verdict(self, claim: General, example: Example) -> Verdict | None:
         """None if the claim has no value there."""
         left, right = claim.sides
-        setting = id(example.theory.models), *map(id, example.definitions.values())
+        setting = id(example.theory), example.convention.plain, *map(id, example.definitions.values())
         if self._latest is not claim:
             self._latest, self._malformed = claim, {}
         if (verdict := self._malformed.get(setting)) is None:
+            self.state.context.numbers.count(_WORK_PER_VERDICT)
             verdict = quietly(lambda: judge(Universal(left, claim.operator, right, example.model), self.state.context))
-            if isinstance(verdict, Fails | Undecided) and verdict.reason in _OF_FORM:
+            if claim.is_misshapen and isinstance(verdict, Fails | Undecided) and verdict.reason in _OF_FORM:
                 self._malformed[setting] = verdict
         is_fault = isinstance(verdict, Fails) and not isinstance(verdict, Counterexample)
         return None if is_fault and verdict != Fails("other-optimum") else verdict

@@ -154,8 +154,9 @@ def _findings(
         yield number, message("witness-one-dimension", form=slip.form), is_sure
 
 
-def looked_again(scope: Scope, decisions: Sequence[Decision]) -> list[Decision]:
-    in_letters = [k for k, each in enumerate(decisions) if each.link.place and _has_letters(each.link)]
+def looked_again(scope: Scope, decisions: Sequence[Decision], count: int) -> list[Decision]:
+    """Only the first `count` of them are looked at."""
+    in_letters = [k for k, each in enumerate(decisions[:count]) if each.link.place and _has_letters(each.link)]
     asked = {k for k in in_letters if _is_open(decisions[k]) or _is_in_doubt(decisions[k])}
     accused, found = {k for k in in_letters if _fails_in_letters(decisions[k])} - asked, list(decisions)
     if not asked | accused:

@@ -40,6 +40,7 @@ _MOST_TRUE_PROBLEMS, _MOST_WITH_ERRORS = 24, 6
 _MOST_SWAPS = 4
 # Longer decimals are nearly always rounded, even in a problem.
 _MOST_EXACT_PLACES = 2
+_WORK_PER_COMPARISON = 2000
 _MOST_LISTED = 8
 
 
@@ -137,7 +138,6 @@ class State:
     lists_rising: bool | None = None
     seeks_mistakes: bool = True
     has_polynomial: bool = False
-    comparisons: int = 0
     angles: Angles = field(default_factory=dict)
     _kernels: dict[Rows, Rows] = field(default_factory=dict)
 
@@ -152,7 +152,7 @@ class State:
         return Scalar.of(self.context.numbers, LAMBDA)
 
     def judge(self, claim: Comparison) -> Verdict:
-        self.comparisons += 1
+        self.context.numbers.count(_WORK_PER_COMPARISON)
         verdict = judge(claim, self.context)
         if isinstance(verdict, Undecided):
             raise Undecidable(verdict.reason)

@@ -87,9 +87,9 @@ class _Walk:
         ]
         self.state.is_divisor_fixed = scope.ddof is not None
         self.state.angles = angles.fixed(scope.angles)
-        allowance.granted = 0
         self.chain: list[tuple[int, Decision]] = []
         self.shown: list[Shown] = []
+        self.searched = 0
 
     def _test(self, reading: Reading) -> Outcome:
         claim = reading.claim
@@ -127,6 +127,7 @@ class _Walk:
                 outcome = guarded(partial(self._test, reading))
             except OWN_FAULTS:
                 outcome = doubt("own-fault")
+            self.allowance.refill(self.state, in_examples=isinstance(reading.claim, General | Constrained))
             yield reading, outcome
             is_enough = is_firm(reading) or not any(map(is_firm, link.readings))
             if outcome.holds and outcome.blame is None and not outcome.omission and is_enough and not reading.excuse:
@@ -274,15 +275,16 @@ class _Walk:
 
     def decide(self, number: int, link: Link) -> Decision:
         if self.allowance.is_used_up:
-            return Decision(link, None, doubt("too-many-failures"))
+            return Decision(link, None, doubt("too-much-work"))
         if link.given == "problem" and not (self.allowance.seeks_repeats or any(map(is_firm, link.readings))):
             link = replace(link, readings=())
         self._done(link.before, number, doubt("role"), None)
         self.chain = [each for each in self.chain[:1] + self.chain[1:][-8:] if each[1].link.statement is link.statement]
-        self.allowance.begin_claim(self.state)
+        self.state.seeks_mistakes, left = self.allowance.seeks_mistakes, self.allowance.left
+        self.searched += self.state.seeks_mistakes
         decision = chosen(link, list(self._tried(link)))
         if decision.reading and not decision.outcome.holds:
-            self.allowance.count_failure(self.state, is_claim=link.given != "problem")
+            self.allowance.count_failure(left - self.allowance.left, is_claim=link.given != "problem")
         if self.chain:
             decision = self._rejoined(decision)
             self._follow_chain(number, decision)
@@ -297,8 +299,8 @@ class _Walk:
 def decide(scope: Scope, links: Sequence[Link], setter: Setter | None, allowance: Allowance) -> Decided:
     walk = _Walk(scope, setter, allowance)
     decisions = [walk.decide(number, link) for number, link in enumerate(links)]
-    if allowance.seeks_mistakes:
-        decisions = walk.safely(partial(looked_again, scope, decisions)) or decisions
+    # The second look also takes accusations back, so every link that was searched for a mistake gets one.
+    decisions = walk.safely(partial(looked_again, scope, decisions, walk.searched)) or decisions
     allowance.refill(walk.state)
     posed = (each for quantity in (MATRIX, EIGENVALUES) for each in quietly(partial(walk.state.having, quantity)) or ())
     problem = next((each.values for each in posed if not each.is_result), None)

@@ -163,10 +163,17 @@ def _stretches(text: str, grids: Sequence[tables.Grid]) -> Iterator[_Stretch]:
     of_numbers, titled, members = Stretches(numeric), Stretches(titles), MemberReader(text)
     fragments = limits.few(f for f in find_fragments(text, bare) if not of_numbers.around(f.span.start))
     groups = [*grouped(fragments, text, titled), *([Fragment(span, True, True)] for span in numeric)]
+    symbols = 0
     for group in sorted(groups, key=lambda group: group[0].span.start):
         group[0] = _without_dash(_without_label(group[0], text), text)
         span, pieces = Span(group[0].span.start, group[-1].span.end), list[Piece]()
-        if span.end - span.start > limits.LONGEST_FORMULA:
+        is_too_long = span.end - span.start > limits.LONGEST_FORMULA
+        symbols += 0 if is_too_long or span in numeric else limits.symbols_to_read(text, span)
+        if symbols > limits.MOST_SYMBOLS:
+            rest = Span(span.start, len(text))
+            yield _Stretch(group[0], rest, [Unread(limits.TOO_MUCH, Span(span.start, span.start + 1), span=rest)], None)
+            return
+        if is_too_long:
             pieces = [Unread(limits.TOO_LONG, Span(span.start, span.start + 1), span=span)]
         elif span in numeric:
             pieces = [_table_matrix(numeric[span], span, text)] if numeric[span] else []
