@@ -132,14 +132,13 @@ class RowStep:
 
 @record
 class Within:
-    """Where a value seems to belong: to an eigenvalue, or to a sample's row of a table or else to the column.
+    """Where a value seems to belong: to a sample's row of a table, or else to the column.
 
     z₂ may be the second sample's or the second component's.
     """
 
     row: int | None = None
     column: int | None = None
-    root: Formula | None = None
 
 
 @record

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from importlib import import_module
 from itertools import groupby
@@ -14,6 +15,9 @@ from derive.documents.handin import Format, HandIn
 from derive.documents.source import Source
 from derive.documents.texts import from_text
 
+_PARTED = re.compile(
+    r"[\u1100-\u115f][\u1160-\u11ff]+|[a-zA-Z][\u0300-\u036f]+(?=[a-z]{2})|(?<=[a-zA-Z][a-z])[a-z][\u0300-\u036f]+"
+)
 _WHOLE_TEX = re.compile(r"^[ \t]*\\(?:documentclass|begin\{document\})", re.MULTILINE)
 _SURELY_TEX = re.compile(r"\\(?:usepackage|(?:sub)*section|item\b)|^[ \t]*%", re.MULTILINE)
 _PROBABLY_TEX = re.compile(r"\\\[|\\begin\{(?:align|equation|gather)|\\%")
@@ -33,11 +37,20 @@ def format_of(text: str) -> Format:
     return "markdown" if _PROBABLY_MARKDOWN.search(text) else "plain"
 
 
+def _composed(source: Source) -> Source:
+    """macOS may keep the letters of a syllable, or a letter and its accent, apart. The hat of v̂ is left as it is."""
+    if unicodedata.is_normalized("NFC", source.text):
+        return source
+    return source.edited(
+        (*word.span(), unicodedata.normalize("NFC", word[0])) for word in _PARTED.finditer(source.text)
+    )
+
+
 def _buffers(hand_in: HandIn) -> Iterator[Buffer]:
     for _, group in groupby(hand_in.spans(), lambda pair: pair[0].document):
         passages, spans = zip(*group, strict=True)
         text = hand_in.text[spans[0].start : spans[-1].end]
-        buffer = Buffer(Source(hand_in.text, text, range(spans[0].start, spans[-1].end + 1)))
+        buffer = Buffer(_composed(Source(hand_in.text, text, range(spans[0].start, spans[-1].end + 1))))
         # Each format has a module of its name, which is loaded only for such a file.
         import_module(f"derive.documents.{passages[0].format or format_of(text)}").read(buffer)
         yield buffer

@@ -35,9 +35,7 @@ from solver.spectrum import determinant, monic
 
 def _valuations(claim: Gives, state: State) -> list[tuple[Problem, Valuation]]:
     if EIGENVALUE in claim.quantity.all_needs:
-        root = claim.within.root if claim.within else None
-        pairing = Pairing(root, firm=True) if root else replace(claim.pairing, firm=False)
-        return [(each.problem, each.values) for each in eigenpairs(pairing, state)]
+        return [(each.problem, each.values) for each in eigenpairs(claim.pairing, state)]
     is_whole = not claim.index and not state.is_divisor_fixed
     return [(each, each.values) for each in state.having(claim.quantity, dormant=is_whole)]
 
@@ -130,9 +128,9 @@ def gives(claim: Gives, letters: Letters, state: State) -> Outcome:
                     _keep_rounded(true, own.value, place, claim, held, state)
                 return _success(claim.quantity, own.value, place, later(blame, valuation.blame), is_rounded, state)
     failure = _failure(claim, letters, options[-1][0][0], any(each.close for each in misses), state)
-    if claim.within:
+    if claim.within or claim.pairing.firm:
         # We may have misread which one is meant, or the samples may be in another order.
-        own, anywhere = options[-1][0][0], replace(claim, within=None)
+        own, anywhere = options[-1][0][0], replace(claim, within=None, pairing=Pairing())
         is_of_another = any(_fits(each, anywhere, own, state) for _, each in _valuations(anywhere, state))
         failure = replace(failure, soft=failure.soft or is_of_another)
     return replace(failure, likeness=likeness(misses if state.seeks_mistakes else ()))

@@ -116,8 +116,8 @@ def _given(pose: Pose, value: Value, state: State, conventions: Conventions) -> 
             if pose.kind == "class":
                 yield {CLASSES: (*earlier, rows if len(rows) >= len(rows[0]) else transposed(rows))}
             tables, grams = list(of_table(rows, conventions)), list(_grams(rows))
-            centred = [each | {RECTANGLE: DEVIATIONS} for each in tables if each[MATRIX] is SCATTER]
-            yield from grams + tables + centred if conventions.has_svd else tables + grams
+            centred = (each | {RECTANGLE: DEVIATIONS} for each in tables if each[MATRIX] is SCATTER)
+            yield from (*grams, *tables, *centred) if conventions.has_svd else (*tables, *grams)
         case "shifted":
             rows = values.as_square(value)
             sign = -rows[0][0].coefficients(LAMBDA)[-1]

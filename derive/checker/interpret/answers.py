@@ -35,15 +35,20 @@ def _is_no_answer(here: Here, head: Formula | None, value: Formula, shape: Shape
     return is_said_after or cues.ends_with(here.near, "threshold") or is_object
 
 
+def _is_share_of_eigenvalue(here: Here, value: Formula) -> bool:
+    listed = here.progress.role
+    return isinstance(value, Percent) and listed is not None and listed.is_of_eigenvalues
+
+
 def _continued(here: Here, value: Formula, shape: Shape) -> Listed | None:
     """The list that the value goes on with."""
     listed, statement, words = here.progress.role, here.statement, cues.past_remark(here.near)
     is_joined = statement.joiner in LISTING and not cues.named(words) and cues.leaves_nothing(words)
     if not (listed and is_joined) or (statement.operators and not is_written_out(value)):
         return None
-    if is_vector(shape) and listed.quantities[0].id == "eigenvalues":
+    if is_vector(shape) and listed.is_of_eigenvalues:
         return None
-    is_share = isinstance(value, Percent) and listed.quantities[0].id == "eigenvalues"
+    is_share = _is_share_of_eigenvalue(here, value)
     return listed if all(fits(each, shape, is_share) for each in listed.quantities) else None
 
 
@@ -182,8 +187,9 @@ def _by_shape(here: Here, heads: tuple[Formula, ...], value: Formula, shape: Sha
         if head or not _is_remark(here, value, shape, role):
             link = values.gives(here, role, value, position, head is not None)
     # A list of eigenvalues goes on past the multiplicity or the share of one of them.
-    is_share = isinstance(value, Percent) and progress.role and progress.role.quantities[0].id == "eigenvalues"
-    is_beside = is_share or any(each.id.endswith("multiplicity") for each in role.quantities)
+    is_beside = _is_share_of_eigenvalue(here, value) or any(
+        each.id.endswith("multiplicity") for each in role.quantities
+    )
     if not is_beside or FORMULA not in here.before or cues.says(here.before, "several", "respectively"):
         progress.role = Listed(role.quantities, role.firm, position or 1) if link and role.quantities else None
     return link

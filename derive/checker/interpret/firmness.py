@@ -9,7 +9,7 @@ from itertools import pairwise
 from derive.checker import cues
 from derive.checker.interpret.premises import Premises, holds_derivative
 from derive.checker.interpret.progress import Here
-from derive.checker.interpret.syntax import diagonaliser, letter_of
+from derive.checker.interpret.syntax import diagonaliser, is_linear_equation, letter_of
 from derive.checker.resolve import habits
 from derive.checker.resolve.factors import factors_in, has_gram, unit_in
 from derive.checker.resolve.scope import unsigned
@@ -185,8 +185,16 @@ class Sides:
             return True
         return cues.says(self.here.before[-70:], "renaming")
 
+    @lazy
+    def _extends_system(self) -> bool:
+        """Linear equations in a row are laid down together, unless words or an arrow draw one from the other."""
+        before = self.here.neighbour(-1)
+        if self.is_concluded or not before or not is_linear_equation(self.here.statement):
+            return False
+        return is_linear_equation(before[0]) and not cues.says(self.here.statement.prose.gap, "concluding", "solving")
+
     def _is_premise(self) -> bool:
-        if self.is_unit_form or self.is_renewal or self.names_factors:
+        if self.is_unit_form or self.is_renewal or self.names_factors or self._extends_system:
             return True
         may_be_assumed = self.place == 1 or (self.is_constant and self.right != NOUGHT)
         # What a Lagrangian's multiplier "satisfies" is drawn from it.
@@ -220,6 +228,8 @@ class Sides:
     def may_be_asked(self) -> bool:
         """Even a premise is worth a question, if it is one slip away from something that the work has shown."""
         if self.is_unit_form or is_opaque(self.pair) or self._is_misread() or len(self.symbols) < 2:
+            return False
+        if self._extends_system:
             return False
         # A determinant or a matrix in figures may rather pose a problem.
         if any(map(_is_figure, walk(self.pair))) or self._is_one_sided_optimum():

@@ -38,6 +38,10 @@ class Listed(NamedTuple):
     firm: bool
     position: int
 
+    @property
+    def is_of_eigenvalues(self) -> bool:
+        return self.quantities[0].id == "eigenvalues"
+
 
 def strength(is_firm: bool) -> Strength:
     return "named" if is_firm else "hinted"
@@ -213,13 +217,18 @@ class Here:
             else self.statement.prose.earlier[-600:]
         )
 
+    @property
+    def has_no_words_of_its_own(self) -> bool:
+        """As a later item of a list has none."""
+        return not self.near.strip(" ,").removeprefix("and")
+
     @lazy
     def is_asserted(self) -> bool:
         """Whether it is asserted, and not denied, tried out or held up as a mistake."""
         sentence = f"{self.before} {FORMULA} {self.after if self.statement.alone else self.statement.prose.after[:200]}"
         # In "λ = 5 not 4", it is the next value that is denied.
         after = self.after.partition(",")[0].removeprefix("not ")
-        is_listed = not self.statement.operators and not self.near.strip(" ,").removeprefix("and")
+        is_listed = not self.statement.operators and self.has_no_words_of_its_own
         beside = " ".join(
             [*cues.clause((self.list_start if is_listed else self).before).split()[-6:], *after.split()[:4]]
         )
@@ -251,7 +260,7 @@ class Here:
     def is_assumed(self) -> bool:
         """Whether the words put it forward as a premise. What follows "then" is no premise."""
         is_concluded = cues.ends_with(self.near, "concluding") or self.statement.joiner == "⇒"
-        is_listed = self.statement.joiner in (",", "and") and not self.near.strip(" ,").removeprefix("and")
+        is_listed = self.statement.joiner in (",", "and") and self.has_no_words_of_its_own
         words = cues.clause(
             self.before.rstrip(f"{FORMULA} ,").removesuffix("and").rstrip(f"{FORMULA} ,") if is_listed else self.before
         )

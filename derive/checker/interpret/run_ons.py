@@ -1,6 +1,7 @@
-"""Offers, as an excuse, that one member was cut in two by a row end or a wide space.
+"""Offers, as an excuse, that one member was cut in two by a row end or a wide space, or has run on into a label.
 
-A row that begins with a minus may be the next equation or the rest of the last, and only values can tell which.
+A row that begins with a minus may be the next equation or the rest of the last, and the (3) of "= 10 (3)" may be a
+factor or the equation's number. Only values can tell which.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from derive.checker.interpret.progress import Here
 from derive.checker.readings import Gives, Link, Reading, Root, Same
 from derive.checker.statements import Statement
 from derive.notation.build import NOUGHT, add, factors_of, terms_of, times, unsigned
-from derive.notation.tree import Formula, Signed
+from derive.notation.tree import Formula, Number, Product, Signed
 
 
 def _joined(before: Formula, after: Formula) -> Iterator[Formula]:
@@ -43,11 +44,26 @@ def _wholes(here: Here, place: int) -> Iterator[tuple[Formula, Formula]]:
         yield from ((here.members[-1], each) for each in _joined(here.members[-1], following[1][0]))
 
 
-def with_run_ons(here: Here, link: Link) -> Link:
-    firm = [each for each in link.readings if each.strength != "hinted" and isinstance(each.claim, Same | Root | Gives)]
-    excuses = []
-    for member, whole in _wholes(here, link.place) if firm else ():
-        parts: dict[str, Any] = {name: whole for name, part in vars(firm[0].claim).items() if part is member}
+def _without_label(here: Here) -> Iterator[tuple[Formula, Formula]]:
+    """The last member, and what is left of it without a whole number in brackets that stands apart at its end."""
+    *front, last = terms_of(member := here.members[-1])
+    *rest, label = factors_of(whole := unsigned(last))
+    if not (rest and isinstance(whole, Product) and isinstance(label, Number) and label.text.isdecimal()):
+        return
+    if len(rest) not in whole.dotted and rest[-1].span and label.span and label.span.start > rest[-1].span.end:
+        yield member, add(*front, replace(last, body=times(*rest)) if isinstance(last, Signed) else times(*rest))
+
+
+def _excuses(readings: list[Reading], changes: Iterator[tuple[Formula, Formula]]) -> Iterator[Reading]:
+    """The first reading, with one member read in each other way."""
+    for member, other in changes if readings else ():
+        parts: dict[str, Any] = {name: other for name, part in vars(readings[0].claim).items() if part is member}
         if parts:
-            excuses.append(Reading(replace(firm[0].claim, **parts), "hinted", firm[0].letters, excuse=True))
+            yield Reading(replace(readings[0].claim, **parts), "hinted", readings[0].letters, excuse=True)
+
+
+def with_run_ons(here: Here, link: Link) -> Link:
+    firm = [each for each in link.readings if each.strength != "hinted"]
+    whole_sides = [each for each in firm if isinstance(each.claim, Same | Root | Gives)]
+    excuses = [*_excuses(whole_sides, _wholes(here, link.place)), *_excuses(firm, _without_label(here))]
     return replace(link, readings=(*link.readings, *excuses)) if excuses else link

@@ -9,7 +9,7 @@ from derive.checker.interpret.shapes import Shape, cells_of, is_matrix
 from derive.checker.resolve import habits
 from derive.checker.resolve.scope import shift_of
 from derive.checker.statements import Statement
-from derive.notation.build import NOUGHT, factors_of, number, power
+from derive.notation.build import NOUGHT, factors_of, number, power, terms_of, unsigned
 from derive.notation.tree import (
     Apply,
     Bars,
@@ -163,3 +163,12 @@ def has_other_reading(sides: Sequence[Formula]) -> bool:
     # Nobody squares a matrix of eigenvectors, so the P of P² is a projection.
     has_projection = any(power(Name(letter), 2) in nodes for letter in habits.PROJECTIONS)
     return has_projection or is_complex or has_rate or has_other_norm or has_function or is_recurrence(sides)
+
+
+def is_linear_equation(statement: Statement) -> bool:
+    """2x − y + z = 5, with a sum on the left and no product of names."""
+    if statement.operators != ("=",) or not isinstance(statement.members[0], Sum):
+        return False
+    terms = (factors_of(unsigned(term)) for member in statement.members for term in terms_of(member))
+    lettered = ([factor for factor in factors if names_in(factor)] for factors in terms)
+    return all(len(own) < 2 and all(isinstance(each, Name) for each in own) for own in lettered)

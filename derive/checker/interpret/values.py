@@ -12,7 +12,7 @@ from derive.checker.interpret.progress import Here, strength
 from derive.checker.interpret.roles import ANALYSED, Role, fits
 from derive.checker.interpret.shapes import ANY, SCALAR, is_vector, is_written_out
 from derive.checker.interpret.syntax import diagonaliser, digit_of, has_cells, is_square
-from derive.checker.readings import Gives, Link, Reading, Reason, Same, Within
+from derive.checker.readings import Gives, Link, Pairing, Reading, Reason, Same, Within
 from derive.checker.resolve import habits
 from derive.checker.statements import FORMULA
 from derive.notation.build import factors_of, power, terms_of, unsigned
@@ -40,10 +40,14 @@ def _is_listed(here: Here, role: Role, quantity: Quantity) -> bool:
     return quantity.index == "component" and quantity.id != "cumulative" and not _index(here, role, quantity, None)
 
 
+def _pairing(here: Here, quantity: Quantity) -> Pairing:
+    """It is firm only if the words name the eigenvalue."""
+    root = root_spoken_of(here) if EIGENVALUE in quantity.all_needs and quantity.stage == "eigenvalues" else None
+    return Pairing(root, firm=True) if root else replace(here.progress.focus, firm=False)
+
+
 def _within(here: Here, quantity: Quantity, head: Formula | None) -> Within | None:
-    """The eigenvalue or the sample that its words or its subscript name. Work that counts from 0 is left alone."""
-    if EIGENVALUE in quantity.all_needs and quantity.stage == "eigenvalues":
-        return Within(root=root) if (root := root_spoken_of(here)) else None
+    """The sample that its words or its subscript name. Work that counts from 0 is left alone."""
     if not (
         quantity.index == "entry" and DEVIATIONS in (quantity, *quantity.all_needs) and quantity.id not in ANALYSED
     ):
@@ -84,7 +88,7 @@ def gives(here: Here, role: Role, value: Formula, position: int | None, has_head
             value,
             _index(here, role, each, position),
             approximate,
-            here.progress.focus,
+            _pairing(here, each),
             is_listed := _is_listed(here, role, each),
             ((has_head and digit_of(here.members[0])) or position) if is_listed else None,
             here.scope.has_both_divisors,

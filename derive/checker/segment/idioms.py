@@ -9,6 +9,8 @@ from derive.documents.source import Source
 from derive.notation import symbols
 
 _ENTRY, _AMOUNT = r"([a-z](?:_?[0-9]|[₁₂])?)", r"([-−]?[0-9]+)"
+_AFTER_CLAIM, _ENDS_LINE = r"(?:(?<=[0-9\])$가-힣])|(?<=[0-9\])$가-힣]\.)) +", r"(?=[ \t]*(?:\n|\Z))"
+_DENIAL = r"\((?:[X×F]|[Ff]alse|거짓)\)|[✗✘❌]"
 # Each pattern comes with a sign that all its matches show. Most files lack it, and it is far quicker to look for.
 _ANYWHERE = {
     # x : y = 2 : 1
@@ -57,6 +59,9 @@ _ANYWHERE = {
     (r"\((?:to )?[0-9] ?[ds]", r" ?\((?:to )?[0-9] ?(?:d\.? ?p|s\.? ?f)\.?\)"): "",
     # 7, 2  <-- eigenvalues
     ("<-|←", r"(?<=\s)(?:<-{2,}|←)(?= *(?:[a-z]{4}|[가-힣]))"): "is",
+    # λ = 5 (X) and λ = 9 (O), as in a true-or-false quiz
+    (_DENIAL, rf"{_AFTER_CLAIM}(?:{_DENIAL}){_ENDS_LINE}"): ", which is wrong",
+    (r"\([O○]\)", rf"{_AFTER_CLAIM}\([O○]\){_ENDS_LINE}"): "",
     ("Sqrt", r"\bSqrt\[([^][]{1,60})\]"): r"sqrt(\1)",
     ("분의", r"(?<![0-9.])([0-9]+)분의 ?([0-9]+)"): r"\2/\1",
     ("람다", "람다"): "λ",
@@ -115,6 +120,11 @@ _IN_PLAIN_TEXT = {
     (r",\]", r"(?m)^(?:## )?\[[0-9]+,\]((?: +-?[0-9.]+(?:e[-+][0-9]+)?)+) *$"): r"[\1]",
     # v = (1, 2) (λ = 8)
     (r"\([λl]", r"(?<=[)\]ᵀ]) \(((?:λ|lambda)\w{0,2} ?= ?[-−0-9./]+)\)"): r" for \1",
+    # x + y = 0 (4). After another number or a round bracket, the (4) may be a factor.
+    (
+        r" \([1-9][0-9]?\)",
+        rf"(?:(?<=[]ᵀ²])|(?<== 0)|(?<==0)|(?<=[^a-zA-Z][a-eh-oq-zA-Zλ])) \([1-9][0-9]?\){_ENDS_LINE}",
+    ): "",
     # (λ = 3) x − y = 0
     (r"\(λ", r"(?m)^\((λ\w? ?= ?[-−0-9./]+)\) "): r"For \1: ",
     # {tv : t in R}

@@ -29,7 +29,6 @@ from derive.notation.tree import Dots, Formula, Matrix, Product, names_in
 from derive.records import record
 
 _MOST_WORDS_IN_ANSWER = 6
-_TOTAL = re.compile("total|sum|합계?|총?계")
 _FULL_STOP = re.compile(r"(?<!\.)(?<!right)\.\s*\Z")
 _NUMBERING = re.compile(r"\([0-9]{1,2}(?:\.[0-9]+)?\)|[0-9]+(?:[.-][0-9]+)*[a-z]?")
 _NUMBERED = re.compile(
@@ -143,7 +142,7 @@ def _title(text: str, column: Span, row: Span, cell: Span) -> str:
     """A table of answers names each at the start of its row. A glossary does too, but has sentences beside them."""
     above, beside, own = (words_in(text[each.start : each.end]) for each in (column, row, cell))
     is_answer = cell != row and cues.named(beside) and len(re.findall(r"[^\W\d]{2,}", own)) <= _MOST_WORDS_IN_ANSWER
-    if _TOTAL.fullmatch(beside):
+    if (0, len(beside)) in cues.spans(beside, "total-row"):
         return beside
     if not is_answer or cues.named(above):
         return above

@@ -1,0 +1,67 @@
+"""What stands beside a claim without being part of it: a label, a quiz's mark, or the next equation of a system."""
+
+import unicodedata
+
+import pytest
+
+import derive
+
+PROBLEM = "B = [6 2; 2 3]\n"
+
+
+def last(text):
+    claim = derive.check(text).claims[-1]
+    return "suspected" if claim["suspected"] else claim["status"]
+
+
+@pytest.mark.parametrize(
+    "system",
+    [
+        "x + 5y = 0\nx - 5y = 0",
+        "x + 5y = 0, 2x + 7y = 0",
+        "x + 5y = 0    (1)\n2x + 7y = 0    (2)",
+        "Row 1: x + 5y = 0\nRow 2: 2x + 7y = 0",
+        "첫째 식: x + 5y = 0\n둘째 식: 2x + 7y = 0",
+        PROBLEM + "For the null space we need\n6x + 2y = 0\n2x + 3y = 0",
+    ],
+)
+def test_the_second_equation_of_a_system_is_no_false_step(system):
+    assert last(system) == "given"
+
+
+@pytest.mark.parametrize("lead", ["=> ", "so ", "Dividing by 3 we get\n"])
+def test_an_equation_that_is_drawn_from_the_one_before_must_follow_from_it(lead):
+    assert [last(f"3x + 6y = 0\n{lead}x {sign} 2y = 0") for sign in "+-"] == ["correct", "wrong"]
+
+
+@pytest.mark.parametrize(("line", "right", "slip"), [("tr B = {} (4)", 9, 8), ("λ = {} (3)", 7, 6)])
+def test_a_bracketed_number_that_may_be_a_label_is_asked_about(line, right, slip):
+    assert [last(PROBLEM + line.format(each)) for each in (right, slip)] == ["suspected", "wrong"]
+
+
+@pytest.mark.parametrize("line", ["det B = 7 (2)", "det B = 18 - 2 (2)", "p(λ) = λ^2 - 9λ + 14\n-4 = p (3)"])
+def test_a_bracketed_number_may_still_be_a_factor_or_an_argument(line):
+    assert last(PROBLEM + line) == "correct"
+
+
+def test_a_bracketed_number_after_a_letter_is_a_label():
+    assert [last(f"(AB)^T = {side} (7)") for side in ("B^T A^T", "A^T B^T")] == ["correct", "wrong"]
+
+
+@pytest.mark.parametrize("mark", ["(X)", "(×)", "(F)", "(false)", "✗"])
+def test_a_statement_that_is_marked_as_false_is_not_accused(mark):
+    assert last(f"{PROBLEM}det B = 22") == "wrong"
+    assert last(f"{PROBLEM}det B = 22 {mark}") == "given"
+
+
+def test_a_statement_that_is_marked_as_true_is_checked():
+    assert [last(f"{PROBLEM}B의 고유값은 {each}이다. (O)") for each in (7, 6)] == ["correct", "wrong"]
+
+
+def test_letters_that_are_stored_in_parts_are_read_as_whole_ones():
+    text = f"By Renée Müller\n행렬 {PROBLEM}고유값은 7, 3 이다."
+    whole, parted = (derive.check(unicodedata.normalize(form, text)).claims for form in ("NFC", "NFD"))
+    assert [claim["status"] for claim in whole] == ["given", "correct", "wrong"]
+    assert [(claim["line"], claim["status"]) for claim in parted] == [
+        (claim["line"], claim["status"]) for claim in whole
+    ]
