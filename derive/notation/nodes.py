@@ -327,7 +327,8 @@ class Nodes:
         return Bars(body, span=cover(opener, closer))
 
     def norm(self, opener: Token, body: Formula, closer: Token) -> Formula:
-        return Norm(body, span=cover(opener, closer))
+        """Markdown makes people write \\|\\|v\\|\\| for ‖v‖."""
+        return Norm(body.body if isinstance(body, Norm) and not body.order else body, span=cover(opener, closer))
 
 
 def _matrix(rows: tuple[Row, ...], span: Span) -> Matrix:

@@ -25,7 +25,7 @@ Choice = dict[Variable, Exact]
 Freedom = tuple[list[fmpq], Callable[[list[fmpq]], Choice]]
 """A way to change the example that keeps its traits: the present parameters, and the values for others."""
 _MOST_NUMBERS = 8
-_MOST_TRIES = 4
+_MOST_TRIES, _MOST_TRIES_IN_ALL = 4, 16
 
 
 def index_runs(sides: Sequence[Formula], traits: Traits) -> list[list[dict[str, int]]]:
@@ -56,10 +56,14 @@ class Met:
 
 @dataclass
 class Models:
-    """All the models that have one set of traits. Many theories share a model, and so what is worked out in it."""
+    """All the models that have one set of traits. Many theories share a model, and so what is worked out in it.
+
+    `attempts` says of each time that a theory tried to meet a fact whether it did.
+    """
 
     traits: Traits
     numbers: Field
+    attempts: dict[Fact, list[bool]] = field(default_factory=dict)
     _examples: dict[Convention, Example] = field(default_factory=dict)
     _made: dict[tuple[Convention, int, frozenset[int]], Model] = field(default_factory=dict)
 
@@ -93,11 +97,15 @@ class Theory:
             earlier, fact, definitions = self.earlier
             before = earlier.met(convention)
             is_hopeless = len(self._met) >= _MOST_TRIES and all(fact in each.unmet for each in self._met.values())
+            attempts = self.models.attempts.setdefault(fact, [])
+            is_hopeless |= len(attempts) >= _MOST_TRIES_IN_ALL and not any(attempts)
             # It stays unmet if the allowance of work runs out on it.
             unmet = self._met[convention] = replace(before, unmet=(*before.unmet, fact))
             if not is_hopeless:
                 model = self.models.model(convention, definitions, before.chosen)
-                self._met[convention] = _meet(fact, model, before) or _meet_afresh(fact, model, before) or unmet
+                met = _meet(fact, model, before) or _meet_afresh(fact, model, before)
+                self._met[convention] = met or unmet
+                attempts.append(met is not None)
         return self._met[convention]
 
 

@@ -21,6 +21,7 @@ class Ring:
         self.one = self.context.constant(1)
         self._size = 0
         self._relations: dict[int, Sequence[fmpq_mpoly]] = {}
+        self._nested: set[int] = set()
         self._divisors: dict[int, fmpq_mpoly] = {}
 
     @staticmethod
@@ -74,6 +75,8 @@ class Ring:
             self._divisors = {}
         if relation:
             self._relations[index] = relation
+        if not all(each.is_constant() for each in relation):
+            self._nested.add(index)
         return index
 
     def _divisor(self, index: int) -> fmpq_mpoly:
@@ -91,17 +94,22 @@ class Ring:
 
     def multiply(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
         self.spend(len(left) * len(right) * _weight(left) * _weight(right))
-        return self.reduce(left * right)
+        return left if right is self.one else right if left is self.one else self.reduce(left * right)
 
     def reduce(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
-        if not self._relations or polynomial.total_degree() < 2:
+        """Latest generator first, since its relation may raise the powers of earlier ones."""
+        if not self._relations or not polynomial:
             return polynomial
         degrees = polynomial.degrees()
-        for index, relation in reversed(self._relations.items()):
-            if degrees[-1 - index] >= len(relation) - 1:
+        pending = list(compress(count(), reversed(degrees)))
+        while pending:
+            relation = self._relations.get(index := pending.pop())
+            if relation and degrees[-1 - index] >= len(relation) - 1:
                 self.spend(len(polynomial) * len(divisor := self._divisor(index)))
                 polynomial = polynomial % divisor
-                degrees = polynomial.degrees()
+                if index in self._nested and polynomial:
+                    degrees = polynomial.degrees()
+                    pending = list(compress(range(index), reversed(degrees)))
         return polynomial
 
 

@@ -20,6 +20,7 @@ def last(text):
         "x + 5y = 0\nx - 5y = 0",
         "x + 5y = 0, 2x + 7y = 0",
         "x + 5y = 0    (1)\n2x + 7y = 0    (2)",
+        "ax + by = c\ndx + ey = f\n\nax + by - cz = 0\ndx + ey - fz = 0",
         "Row 1: x + 5y = 0\nRow 2: 2x + 7y = 0",
         "첫째 식: x + 5y = 0\n둘째 식: 2x + 7y = 0",
         PROBLEM + "For the null space we need\n6x + 2y = 0\n2x + 3y = 0",

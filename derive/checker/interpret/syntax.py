@@ -166,9 +166,11 @@ def has_other_reading(sides: Sequence[Formula]) -> bool:
 
 
 def is_linear_equation(statement: Statement) -> bool:
-    """2x − y + z = 5, with a sum on the left and no product of names."""
+    """2x − y + z = 5 or ax + by = c: a sum on the left, and no product but of small Latin letters."""
     if statement.operators != ("=",) or not isinstance(statement.members[0], Sum):
         return False
     terms = (factors_of(unsigned(term)) for member in statement.members for term in terms_of(member))
     lettered = ([factor for factor in factors if names_in(factor)] for factors in terms)
-    return all(len(own) < 2 and all(isinstance(each, Name) for each in own) for own in lettered)
+    return all(
+        isinstance(each, Name) and (len(own) == 1 or "a" <= each.letter <= "z") for own in lettered for each in own
+    )
