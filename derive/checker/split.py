@@ -116,12 +116,12 @@ def _names_matrix(statement: Statement) -> bool:
 
 
 def split(statements: Sequence[Statement]) -> list[Part]:
-    groups, matrices = [list[Statement]()], 0
+    groups, matrices, has_work = [list[Statement]()], 0, False
     for statement in _captioned(_listed(statements)):
         matrices += _names_matrix(statement)
-        is_new = _opens_problem(statement) and any(each.operators or each.alone for each in groups[-1])
-        if is_new or matrices > _MOST_MATRICES:
+        if (has_work and _opens_problem(statement)) or matrices > _MOST_MATRICES:
             groups.append([])
-            matrices = _names_matrix(statement)
+            matrices, has_work = _names_matrix(statement), False
+        has_work |= bool(statement.operators) or statement.alone
         groups[-1].append(statement)
     return [Part(number, tuple(group)) for number, group in enumerate(groups, 1)]

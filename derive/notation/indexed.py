@@ -138,6 +138,11 @@ class Traits:
     of: Mapping[Family, frozenset[Trait]] = field(default_factory=dict)
     columns: Mapping[Family, int] = field(default_factory=dict)
 
+    @lazy
+    def every(self) -> set[Trait]:
+        """Those that any family has."""
+        return {trait for own in self.of.values() for trait in own}
+
     def has(self, family: Family, trait: Trait) -> bool:
         return trait in self.of.get(family, ())
 

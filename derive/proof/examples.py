@@ -96,7 +96,7 @@ class Example:
 
     def _eigenvalues(self) -> list[fmpq]:
         """Those of the data's covariance, or where there is an SVD, of its Gram matrix."""
-        has_svd = any("singular" in each for each in self.traits.of.values())
+        has_svd = "singular" in self.traits.every
         return [each * each / (1 if has_svd else self.convention.size) for each in self._singular_values()]
 
     def _diagonal(self, family: Family) -> list[fmpq]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from flint import fmpq
 
 from derive.messages import Refusal
+from derive.notation.build import unsigned
 from derive.notation.tree import (
     Apply,
     Big,
@@ -39,6 +40,8 @@ from solver.algebraic.radicals import imaginary_unit
 from solver.algebraic.scalar import Scalar, product, total
 
 _MOST_TERMS = 200
+Nudged = tuple[Collection[int], Scalar]
+_MOST_CELLS_APART = 64
 _WORK_PER_NUDGE = 1000
 
 
@@ -125,12 +128,12 @@ def _norm_of_figures(inside: Value, order: str, spectral: Callable[[Rows], Scala
 
 @dataclass
 class Lenient(Context):
-    """`nudged` is a numeral, with the value that it has for now.
+    """`nudged` holds the identities of some equal numerals, with the value that they have for now.
 
     `spectral_norm` is given for work in figures, since the judge itself finds no singular values.
     """
 
-    nudged: tuple[str, Scalar] | None = None
+    nudged: Nudged | None = None
     angles: Angles = field(default_factory=dict)
     spectral_norm: Callable[[Rows], Scalar] | None = None
     _latest: tuple[Formula, Value] | None = field(default=None, init=False)
@@ -145,8 +148,8 @@ class Lenient(Context):
         if self._latest and self._latest[0] is formula:
             return self._latest[1]
         match formula:
-            case Number(text):
-                return self.nudged[1] if self.nudged and self.nudged[0] == text else None
+            case Number():
+                return self.nudged[1] if self.nudged and id(formula) in self.nudged[0] else None
             case Sum(terms):
                 result = evaluate(terms[0], self)
                 for term in terms[1:]:
@@ -220,6 +223,25 @@ def _rounded_numerals(formula: Formula, is_approximate: bool) -> set[str]:
     return found | set(wholes) if is_approximate and is_plain and len(wholes) == 1 else found
 
 
+def _roundings(formula: Formula, is_approximate: bool) -> dict[tuple[str, frozenset[int]], set[int]]:
+    """The identities of the numerals that stand for one rounded number.
+
+    Equal numerals do, unless they are entries of an array and no mirror images: (0.535, 0.535) may be two numbers.
+    """
+    if not (rounded := _rounded_numerals(formula, is_approximate)):
+        return {}
+    places: dict[int, frozenset[int]] = {}
+    for node in walk(formula):
+        rows = node.rows if isinstance(node, Matrix) else (node.items,) if isinstance(node, Tuple) else ((),)
+        if len(rows) * len(rows[0]) <= _MOST_CELLS_APART:
+            places |= {id(unsigned(x)): frozenset((i, j)) for i, row in enumerate(rows) for j, x in enumerate(row)}
+    found: dict[tuple[str, frozenset[int]], set[int]] = {}
+    for node in walk(formula):
+        if isinstance(node, Number) and node.text in rounded:
+            found.setdefault((node.text, places.get(id(node), frozenset())), set()).add(id(node))
+    return found
+
+
 def read(
     formula: Formula,
     known: Mapping[Formula, Rough],
@@ -233,7 +255,7 @@ def read(
 ) -> Rough:
     """A result may be rounded or cut, and any other decimal that is not known to be `exact` may be rounded."""
 
-    def value(source: object = None, nudged: tuple[str, Scalar] | None = None) -> Value:
+    def value(source: object = None, nudged: Nudged | None = None) -> Value:
         bound = {
             name: each.value if source is None else each.nudges.get(source, each.value) for name, each in known.items()
         }
@@ -244,12 +266,14 @@ def read(
 
     def nudging() -> Nudges:
         found: dict[object, Value] = {source: value(source) for each in known.values() for source in each.nudges}
-        for text in _rounded_numerals(formula, is_approximate):
+        for (text, place), nodes in _roundings(formula, is_approximate).items():
             if is_result or text not in exact:
                 # Nobody cuts 66.7 off at 60.
                 step = last_place(text) / (1 if is_result and last_place(text) <= 1 else 2)
                 try:
-                    found[text, is_result, id(formula)] = value(nudged=(text, number_value(text) + Scalar(step)))
+                    found[text, place, is_result, id(formula)] = value(
+                        nudged=(nodes, number_value(text) + Scalar(step))
+                    )
                 except Refusal:
                     continue
         return found

@@ -47,12 +47,13 @@ from derive.proof.examples import Convention, Example, Variable, column
 from derive.proof.lenient import Lenient
 from derive.proof.rationals import Exact, lifted, lowered
 from derive.proof.verdict import Undecidable
+from derive.records import lazy
 from solver.algebraic.linear import identity, rational_diagonal, scaled, trace
 from solver.algebraic.scalar import ZERO, Letter, Scalar
 
 _MOST_DEPTH = 12
 _MOST_POWER = 8
-_STEP = 60
+_STEP, _OVERHEAD = 60, 170
 _NO_EXAMPLE = Example(Traits(), Convention())
 DRAW = ""
 """The index of the sample that a random vector stands for, inside an expectation."""
@@ -79,8 +80,14 @@ class Model(Lenient):
     def size(self) -> int:
         return self.example.convention.size
 
+    @lazy
+    def _open_indices(self) -> set[str]:
+        self.numbers.count(_STEP * len(self.definitions))
+        bodies = ((each.body, free_indices(each.head)) for each in self.definitions.values())
+        return {DRAW, *(letter for body, own in bodies for letter in free_indices(body) if letter not in own)}
+
     def _like(self, chosen: Mapping[Variable, Exact], read: dict[Variable, None] | None) -> Model:
-        self.numbers.spend(3 * _STEP)
+        self.numbers.spend(3 * _STEP, 3 * _OVERHEAD)
         made = Model(self.numbers, generic=True, example=self.example, definitions=self.definitions, chosen=chosen)
         made.indices, made.expanding, made.read = self.indices, self.expanding, read
         return made
@@ -91,8 +98,7 @@ class Model(Lenient):
             made = self._views[key] = self._like(self.chosen, self.read)
             made.indices, made.expanding, made._views = indices, expanding, self._views
             # A variable has one value for all indices, unless a definition leaves one of them open.
-            bodies = ((each.body, free_indices(each.head)) for each in self.definitions.values())
-            seen = {DRAW, *(letter for body, own in bodies for letter in free_indices(body) if letter not in own)}
+            seen = made._open_indices = self._open_indices
             made._looked_up = self._view({k: at for k, at in indices.items() if k in seen}, expanding)._looked_up
         return self._views[key]
 
@@ -115,11 +121,11 @@ class Model(Lenient):
         """The links of a chain, and the repairs of a link, have most of their parts in common."""
         if known := self._worked.get(id(formula)):
             return known[0]
-        self.numbers.spend(_STEP)
+        self.numbers.spend(_STEP, _OVERHEAD)
         rule = _RULES.get(type(formula))
         found = rule(self, formula) if rule else None
         if found is None:
-            self.numbers.spend(5 * _STEP)
+            self.numbers.spend(5 * _STEP, 5 * _OVERHEAD)
             usual = Lenient.special(self, formula)
             found = lowered(meaning.by_rule(formula, self) if usual is None else usual)
         self._worked[id(formula)] = found, formula

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flint import fmpq
 
@@ -30,10 +30,12 @@ class Rough:
 
     value: Value
     nudging: Callable[[], Nudges] = dict
+    nudges_tried: int = field(default=0, init=False)
 
     @lazy
     def nudges(self) -> Nudges:
-        return self.nudging()
+        self.nudges_tried = len(found := self.nudging())
+        return found
 
 
 @record

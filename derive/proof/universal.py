@@ -134,7 +134,7 @@ def _further_on(left: Formula, operator: str, right: Formula, model: Model, run:
 
     Where only some components are kept, an index may be meant to run over those alone.
     """
-    convention, has_kept = model.example.convention, any("kept" in each for each in model.example.traits.of.values())
+    convention, has_kept = model.example.convention, "kept" in model.example.traits.every
     if len(run) < 2 or model.size < 3 or (convention.truncated and (has_kept or not convention.plain)):
         return None
     with suppress(*FAULTS):

@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import compress, count
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from solver.algebraic.balls import BeyondBudget
 
 DEFAULT_BUDGET = 60_000_000
+_NARROW = 64
+_OVERHEAD_PER_TERM, _OVERHEAD_PER_EXPONENT = 80, 3
 
 
 class Ring:
-    """Meters its work in products of terms."""
+    """Meters its work in products of terms.
+
+    A budget limits how large one calculation may grow. The overhead of many small ones is only counted.
+    """
 
     def __init__(self, budget: int = DEFAULT_BUDGET) -> None:
         self.budget = self._granted = budget
@@ -29,7 +34,8 @@ class Ring:
         # Later generators come first, so that each relation leads with a pure power of its own generator.
         return fmpq_mpoly_ctx.get(tuple(f"g{k}" for k in reversed(range(capacity))), "lex")
 
-    def spend(self, work: int) -> None:
+    def spend(self, work: int, overhead: int = 0) -> None:
+        self._granted += overhead
         self.budget -= work
         if self.budget < 0:
             raise BeyondBudget
@@ -39,9 +45,12 @@ class Ring:
         self._granted += max(0, budget - max(0, self.budget))
         self.budget = max(self.budget, budget)
 
-    def count(self, work: int) -> None:
-        """For what is done even when the budget is spent."""
-        self._granted += work
+    def count(self, overhead: int) -> None:
+        self._granted += overhead
+
+    def count_exponents(self, terms: int) -> None:
+        """flint lists an exponent of each term for every generator, and Python has to go through them."""
+        self.count(terms * (_OVERHEAD_PER_TERM + _OVERHEAD_PER_EXPONENT * self.context.nvars()))
 
     def renew(self, budget: int) -> int:
         """Gives the work that was done since the last time."""
@@ -53,6 +62,7 @@ class Ring:
         if polynomial.context() is self.context:
             return polynomial
         # flint's own projection takes time in the square of the number of generators.
+        self.count_exponents(2 * len(polynomial))
         padding = (0,) * (self.context.nvars() - polynomial.context().nvars())
         return self.context.from_dict({(*padding, *powers): c for powers, c in polynomial.terms()})
 
@@ -90,7 +100,24 @@ class Ring:
 
     def used_by(self, polynomial: fmpq_mpoly) -> list[int]:
         """Indices of the generators that occur, earliest first."""
+        self.count_exponents(1)
         return list(compress(count(), reversed(polynomial.degrees()))) if polynomial else []
+
+    def factorised(self, polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+        """Among many generators flint takes time in the square of their number, so the unused ones are left out."""
+        width = self.context.nvars()
+        if width <= _NARROW:
+            return polynomial.factor()
+        self.count_exponents(3 * len(polynomial))
+        used = [self.position(index) for index in reversed(self.used_by(polynomial))]
+        narrow = self._context(len(used)).from_dict({tuple(p[k] for k in used): c for p, c in polynomial.terms()})
+
+        def widened(powers: Sequence[int]) -> tuple[int, ...]:
+            at = dict(zip(used, powers, strict=True))
+            return tuple(at.get(k, 0) for k in range(width))
+
+        constant, found = narrow.factor()
+        return constant, [(self.context.from_dict({widened(p): c for p, c in f.terms()}), k) for f, k in found]
 
     def multiply(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
         self.spend(len(left) * len(right) * _weight(left) * _weight(right))
@@ -100,6 +127,7 @@ class Ring:
         """Latest generator first, since its relation may raise the powers of earlier ones."""
         if not self._relations or not polynomial:
             return polynomial
+        self.count_exponents(1)
         degrees = polynomial.degrees()
         pending = list(compress(count(), reversed(degrees)))
         while pending:

@@ -16,6 +16,7 @@ from solver.algebraic.isolation import Root
 from solver.algebraic.ring import DEFAULT_BUDGET, Ring
 
 MOST_NUMBER_BITS = 4_000_000
+_OVERHEAD = 180
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,7 @@ class Scalar:
     @staticmethod
     def quotient(field: Field, top: fmpq_mpoly, bottom: fmpq_mpoly | None = None) -> Scalar:
         """From reduced polynomials."""
+        field.count(_OVERHEAD)
         if bottom is None:
             bottom = field.one
         elif not bottom.is_one():
@@ -195,7 +197,7 @@ class Scalar:
             return iter([(self.rational, [])] if self.rational else [])
         if self._terms is None:
             generators = self.field.generators
-            # flint lists an exponent for every generator, so this is slow in a field of many.
+            self.field.count_exponents(len(self._top))
             self._terms = [
                 (c, [(generators[k], int(powers[-1 - k])) for k in compress(count(), reversed(powers))])
                 for powers, c in self._top.terms()
@@ -363,7 +365,7 @@ def factors(value: Scalar) -> tuple[fmpq, list[tuple[Scalar, int]]]:
     top, _ = value.parts(value.field)
     value.field.spend(50 * len(top))
     if (known := value.field.factored.get(value)) is None:
-        constant, found = top.factor()
+        constant, found = value.field.factorised(top)
         parts = [(Scalar.quotient(value.field, factor), int(power)) for factor, power in found]
         known = value.field.factored[value] = constant, parts
     return known

@@ -43,7 +43,7 @@ def ball(value: Scalar, bits: int) -> acb:
 
 
 def _known_ball(owner: Scalar, generator: Generator, bits: int) -> acb:
-    owner.field.spend(bits // 64)
+    owner.field.spend(bits // 64, overhead=220)
     if (known := owner.field.balls.get((generator, bits))) is None:
         known = owner.field.balls[generator, bits] = _generator_ball(owner, generator, bits)
     return known

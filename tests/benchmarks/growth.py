@@ -27,6 +27,15 @@ def _symmetric(size, seed):
     return "; ".join(" ".join(rows[min(i, j)][max(i, j)] for j in range(size)) for i in range(size))
 
 
+def _pca(seed, heading):
+    """Four variables, with rounded answers that belong to no table."""
+    rng = random.Random(seed)
+    rows = "".join(f"| {' | '.join(map(str, rng.sample(range(1, 30), 4)))} |\n" for _ in range(6))
+    values, vector = (", ".join(f"{rng.uniform(0, top):.3f}" for _ in range(4)) for top in (150, 1))
+    answers = f"The eigenvalues are {values}.\nThe first unit eigenvector is v1 = ({vector})."
+    return f"{heading}The data are\n\n| a | b | c | d |\n|---|---|---|---|\n{rows}\n{answers}\n"
+
+
 WORST = {
     "1 MB of words": lambda: "C = [5 4; 4 5]\n" + "The eigenvalue of the matrix is the largest variance.\n" * 18_000,
     "1 MB of sums": lambda: _lines(4990, lambda k: f"${'+'.join(f'{j}x' for j in range(1, 50))} = {k}x$"),
@@ -46,6 +55,14 @@ WORST = {
     "4,990 true gradients": lambda: _lines(
         4990, lambda k: rf"$\frac{{\partial}}{{\partial W}} tr({k}W^T A W) = {k}(A + A^T)W$"
     ),
+    "4,900 open equations": lambda: _lines(
+        4900, lambda k: rf"so $x^T a_{{{k}}} + b_{{{k}}} c = {k} y^T S w - \ln d_{{{k + 1}}}$"
+    ),
+    "2,400 definitions in a row": lambda: _lines(
+        2400, lambda k: f"Let $a_{{{k}}} = a_{{{k - 1}}} + x$. Then $a_{{{k}}} - a_0 = {k}x$."
+    ),
+    "700 wrong PCAs": lambda: _lines(700, lambda k: _pca(k, f"## Problem {k}\n")),
+    "700 wrong PCAs in one part": lambda: _lines(700, lambda k: _pca(k, "")),
     "1,300 matrices of 18 × 18": lambda: _lines(
         1300, lambda k: f"## Problem {k}\nC = [{_symmetric(18, k)}]\nλ1 = 90.5"
     ),

@@ -196,3 +196,17 @@ def test_an_eigenspace_may_be_a_set_of_combinations(sign, verdict):
 
 def test_a_false_general_solution_does_not_pass():
     assert derive.check(f"{PLANE}\nThe general solution is thus $x = (x_1, x_2, x_1 - x_2)^T$.").verdict != "correct"
+
+
+@pytest.mark.parametrize(("second", "status"), [("0.580", "correct"), ("0.850", "wrong")])
+def test_two_entries_that_round_alike_need_not_be_equal(second, status):
+    # The vector is (0.58034, 0.57978, 0.57189).
+    text = f"C = [36 10 22; 10 33 25; 22 25 20]\nλ1 = 67.670\nThe unit eigenvector is v1 = (0.580, {second}, 0.572)."
+    assert last(text) == status
+
+
+def test_the_doubled_bars_of_markdown_are_one_norm():
+    assert (
+        derive.check(r"$\|\|u\|\|^2 = u^T u$").claims[0]["read_as"]
+        == derive.check("‖u‖^2 = u^T u").claims[0]["read_as"]
+    )

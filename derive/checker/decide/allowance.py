@@ -10,13 +10,9 @@ from dataclasses import dataclass
 
 from derive.checker.decide.state import State
 
-_PER_FILE, _LEAST_PER_FILE, _RESERVE = 290_000_000, 60_000_000, 40_000_000
-_PER_SYMBOL_READ = 1100
+_PER_FILE, _LEAST_PER_FILE, _RESERVE = 370_000_000, 60_000_000, 40_000_000
+_PER_SYMBOL_READ = 2100
 _MOST_PER_CLAIM, _ORDINARY_PER_CLAIM = 3_000_000, 60_000
-# The unit is FLINT's product of two terms. A unit of work on examples is mostly Python's, and takes longer.
-_WEIGHT_IN_EXAMPLES = 4
-# Each term holds an exponent for every generator of its field.
-_GENERATORS_PER_WEIGHT = 64
 # To find the mistake in a claim takes many times the work of confirming it.
 _MOST_SEARCHES, _MOST_FAILURES = 500, 1000
 _MOST_ON_NEW_PROBLEMS = 10_000_000
@@ -49,12 +45,10 @@ class Allowance:
     def is_used_up(self) -> bool:
         return self.failures >= _MOST_FAILURES or self.left <= 0
 
-    def refill(self, state: State, in_examples: bool = False) -> None:
+    def refill(self, state: State) -> None:
         """Pays for the work since the last time."""
         budget = _MOST_PER_CLAIM if self.left > _RESERVE else _ORDINARY_PER_CLAIM
-        numbers = state.context.numbers
-        weight = _WEIGHT_IN_EXAMPLES if in_examples else 1 + len(numbers.generators) // _GENERATORS_PER_WEIGHT
-        self.left -= weight * numbers.renew(budget)
+        self.left -= state.context.numbers.renew(budget)
 
     def count_failure(self, work: int, is_claim: bool) -> None:
         self.failures += is_claim

@@ -67,7 +67,7 @@ class Growth:
 
     @property
     def _has_svd(self) -> bool:
-        return any("singular" in traits for traits in self.assumed.stated.of.values())
+        return "singular" in self.assumed.stated.every
 
     def _by_habit(self, symbol: Indexed) -> int | None:
         family, traits = symbol.family, self.assumed.stated.of.get(symbol.family, frozenset())

@@ -34,7 +34,7 @@ _MOST_EQUATIONS = 6
 _MOST_BELIEFS = 2
 _MOST_ERRORS = 4
 _MOST_GENERATORS = 96
-_WORK_PER_VERDICT = 200
+_OVERHEAD_PER_VERDICT, _OVERHEAD_PER_DEFINITION = 1200, 100
 _WORK_TO_GO_ON = 1_000_000
 # A misshapen link that has no value for one of these reasons has none under another convention either.
 _OF_FORM = frozenset({"shape-sum", "shape-product", "shapes-unknown", "no-single-value"})
@@ -129,8 +129,7 @@ def _conventions(families: set[Family], claim: General, traits: Traits) -> Itera
     every = {trait for family in families for trait in traits.of.get(family, ())}
     sides = (families_in([side]) for side in (claim.left, claim.right))
     both_have_mean = all(any(traits.has(family, "mean") for family in side) for side in sides)
-    has_mean = any("mean" in each for each in traits.of.values())
-    kinds: list[DataKind] = ["shifted"] if has_mean and every & {"data", "mean"} else []
+    kinds: list[DataKind] = ["shifted"] if "mean" in traits.every and every & {"data", "mean"} else []
     if every & {"data", "mean"} and not both_have_mean:
         kinds.append("centred")
     kinds.append("any")
@@ -222,6 +221,7 @@ class Premises:
     def _examples(
         self, claim: General, traits: Traits, definitions: Definitions, facts: Sequence[Fact]
     ) -> list[Example]:
+        self.state.context.numbers.count(_OVERHEAD_PER_DEFINITION * len(definitions) * (1 + len(facts)))
         theory, used = self._theory(traits), _used(claim.sides, definitions)
         for fact in facts:
             theory = theory.assuming(fact, _used(fact, definitions))
@@ -302,7 +302,7 @@ class Premises:
         if self._latest is not claim:
             self._latest, self._malformed = claim, {}
         if (verdict := self._malformed.get(setting)) is None:
-            self.state.context.numbers.count(_WORK_PER_VERDICT)
+            self.state.context.numbers.count(_OVERHEAD_PER_VERDICT)
             verdict = quietly(lambda: judge(Universal(left, claim.operator, right, example.model), self.state.context))
             if claim.is_misshapen and isinstance(verdict, Fails | Undecided) and verdict.reason in _OF_FORM:
                 self._malformed[setting] = verdict

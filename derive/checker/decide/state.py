@@ -40,7 +40,7 @@ _MOST_TRUE_PROBLEMS, _MOST_WITH_ERRORS = 24, 6
 _MOST_SWAPS = 4
 # Longer decimals are nearly always rounded, even in a problem.
 _MOST_EXACT_PLACES = 2
-_WORK_PER_COMPARISON = 2000
+_OVERHEAD_PER_COMPARISON, _OVERHEAD_PER_CELL = 1200, 400
 _MOST_LISTED = 8
 
 
@@ -152,8 +152,12 @@ class State:
         return Scalar.of(self.context.numbers, LAMBDA)
 
     def judge(self, claim: Comparison) -> Verdict:
-        self.context.numbers.count(_WORK_PER_COMPARISON)
         verdict = judge(claim, self.context)
+        # Rationals belong to no field, so nothing has counted the arithmetic on their entries and roundings.
+        sides = [each for each in vars(claim).values() if isinstance(each, Rough)]
+        cells = max((len(x.value) * len(x.value[0]) for x in sides if isinstance(x.value, tuple)), default=1)
+        variants = 1 + sum(each.nudges_tried for each in sides)
+        self.context.numbers.count(_OVERHEAD_PER_COMPARISON + _OVERHEAD_PER_CELL * cells * variants)
         if isinstance(verdict, Undecided):
             raise Undecidable(verdict.reason)
         return verdict

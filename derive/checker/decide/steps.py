@@ -25,7 +25,7 @@ from derive.proof.theory import Fact
 
 _SEEDS = 3
 _MOST_RUNS = 6
-_WORK_PER_STEP = 40
+_OVERHEAD_PER_STEP = 160
 _RATIONAL = fmpq, fmpq_mat
 Direction = tuple[int, ...]
 Fingerprint = tuple[fmpz | int, ...]
@@ -117,7 +117,7 @@ class Steps:
                     self._note(source, is_turned, multipliers)
 
     def _note(self, source: Fact, is_turned: bool, multipliers: Sequence[Multipliers]) -> None:
-        self._models[0].numbers.count(_WORK_PER_STEP * len(multipliers))
+        self._models[0].numbers.count(_OVERHEAD_PER_STEP * len(multipliers))
         gap, latest, half = self._source(source, is_turned, 0), None, None
         for front, back in multipliers:
             if front is not latest:

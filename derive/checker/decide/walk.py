@@ -127,7 +127,7 @@ class _Walk:
                 outcome = guarded(partial(self._test, reading))
             except OWN_FAULTS:
                 outcome = doubt("own-fault")
-            self.allowance.refill(self.state, in_examples=isinstance(reading.claim, General | Constrained))
+            self.allowance.refill(self.state)
             yield reading, outcome
             is_enough = is_firm(reading) or not any(map(is_firm, link.readings))
             if outcome.holds and outcome.blame is None and not outcome.omission and is_enough and not reading.excuse:

@@ -77,7 +77,7 @@ def _is_new(sides: Sides, may_fail: bool) -> bool:
     tied = sides.known.tied
     if sides.is_unit_form and not sides.families <= tied:
         return True
-    return not (may_fail or sides.is_formal or sides.place > 1 or sides.families <= tied | sides.unit)
+    return not (may_fail or sides.is_formal or sides.place > 1 or sides.families - sides.unit <= tied)
 
 
 def _reason(sides: Sides) -> Reason | None:

@@ -37,6 +37,8 @@ from derive.notation.tree import (
 )
 from derive.records import lazy
 
+_MOST_FACTS = 200
+
 
 def _is_eigen_form(left: Formula, right: Formula) -> bool:
     """Mv = λv, which says what λ is, whatever it was before."""
@@ -249,8 +251,8 @@ class Sides:
         if relates_multipliers and self.is_constant:
             return True, True
         defined = {family for each in self.used for family in known.surface(each.head)}
-        is_known = families - defined <= known.tied | known.seen
-        holds_fact = any(len(fact) > 1 and fact <= families for fact in known.facts)
+        is_known = known.has_met(families - defined)
+        holds_fact = any(len(fact) > 1 and fact <= families for fact in known.facts[-_MOST_FACTS:])
         is_step = self.place > 1 and is_known and not self.is_constant
         # A new equation inside a sentence may be about another case.
         is_in_flow = self.here.statement.alone or self.is_concluded or bool(families & known.multipliers)
@@ -316,11 +318,11 @@ class Sides:
         if self.is_formal or self.is_constant or not self.has_arrays or self._follows_names() or self._is_recurrence():
             return False
         is_in_flow = self.place > 1 or self.here.statement.alone or self.is_concluded
-        return is_in_flow and len(self.families) > 2 and self.families <= self.known.seen | self.known.tied
+        return is_in_flow and len(self.families) > 2 and self.known.has_met(self.families)
 
     def is_worked_line(self) -> bool:
         """A later member of a chain, or a display that relates arrays which have all been used. It names nothing."""
-        is_known = self.has_arrays and self.families <= self.known.seen | self.known.tied
+        is_known = self.has_arrays and self.known.has_met(self.families)
         is_display = self.here.statement.alone and is_known and (self.is_step or len(self.families) > 1)
         is_relation = self.operator == "=" and not isinstance(self.left, Indexed)
         return (self.right != NOUGHT if self.place > 1 else is_display) and is_relation and not self._is_premise()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from derive.checker.resolve import habits
@@ -70,6 +71,9 @@ class Premises:
     def definition(self, symbol: Indexed) -> Definition | None:
         return definition_of(symbol, self.definitions)
 
+    def has_met(self, families: Iterable[Family]) -> bool:
+        return all(each in self.seen or each in self.tied for each in families)
+
     def surface(self, formula: Formula) -> set[Family]:
         """The families that it shows, without sizes and indices."""
         if id(formula) not in self._surfaces:
@@ -81,14 +85,14 @@ class Premises:
 
     def used(self, formula: Formula) -> list[Definition]:
         """The definitions that it leans on, directly or through others."""
-        found: list[Definition] = []
+        found: dict[int, Definition] = {}
         pending = [formula] if self.definitions else []
         while pending and len(found) < _MOST_DEFINITIONS:
             for symbol in symbols_in(pending.pop()):
-                if (definition := self.definition(symbol)) and definition not in found:
-                    found.append(definition)
+                if (definition := self.definition(symbol)) and id(definition) not in found:
+                    found[id(definition)] = definition
                     pending.append(definition.body)
-        return found
+        return list(found.values())
 
     def deep(self, formula: Formula) -> set[Family]:
         """The families that it holds once every definition is put in."""

@@ -274,7 +274,8 @@ def _fits_with(sides: Sequence[Side], sorts: dict[Key, Sort], changes: dict[Key,
 
 def fitted(sides: Sequence[Side], sorts: dict[Key, Sort]) -> dict[Key, Sort] | None:
     """The fewest changes that give the sides one shape."""
-    options = (changes for count in (1, 2) for changes in _changes(sides, sorts, count))
+    own = {key: sorts[key] for side in sides for key in side.keys if key in sorts}
+    options = (changes for count in (1, 2) for changes in _changes(sides, own, count))
     return next((changes for changes in options if _fits_with(sides, sorts, changes)), None)
 
 

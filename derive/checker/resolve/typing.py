@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -243,7 +243,7 @@ def _fitted(sides: list[_Side], known: dict[Key, Sort], habit: Sorts) -> Typed |
         is_defined = changes is not None and is_head and changes.keys() == {head.keys[0]}
         if changes and is_defined:
             known.update(changes)
-        own = tuple(side.indexed(known | changes if changes else known) for side in sides)
+        own = tuple(side.indexed(ChainMap(changes, known) if changes else known) for side in sides)
         unfitted = tuple(side.indexed(known) for side in sides) if changes else own
         return Typed(own, changes is None, bool(changes) and not is_defined, unfitted)
     except (Unsupported, KeyError):

@@ -13,6 +13,7 @@ from derive.notation.numerals import is_plain_number
 from derive.notation.products import cover
 from derive.notation.tree import Apply, Arrow, Dots, Formula, Matrix, Name, Number, Relation, Tuple, names_in, walk
 
+_LONGEST_ROW_OPERATION = 12
 _ROW_ARROWS = ("→", "∼", "←", "↔")
 
 
@@ -47,6 +48,8 @@ def _is_row_name(formula: Formula) -> bool:
 
 
 def _is_row_operation(chain: Chain) -> bool:
+    if len(chain.members) > _LONGEST_ROW_OPERATION:
+        return False
     names = [name for member in chain.members for name in names_in(member)]
     rows = [name for name in names if _is_row_name(name)]
     if not rows or any(isinstance(member, Matrix) for member in chain.members):
