@@ -29,6 +29,8 @@ class General:
     """It goes on from the line before, which is an equation in the same single number."""
     is_stale: bool = False
     """It uses a definition from before the last heading."""
+    may_be_special: bool = False
+    """It may be a condition on its names, or lean on a property of theirs that the examples lack."""
     about: Formula | None = None
     """The first member of its chain."""
     following: Formula | None = None

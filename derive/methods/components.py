@@ -37,7 +37,7 @@ from derive.proof.claims import Assumed, Conditional, Identity, Stated
 from derive.proof.words import Sort
 from solver import pca
 from solver.algebraic import signs
-from solver.algebraic.positivity import is_nonnegative, is_positive
+from solver.algebraic.positivity import is_nonnegative, is_nonzero, is_positive
 from solver.algebraic.scalar import Scalar
 
 
@@ -86,6 +86,9 @@ def order_conditions(eigenvalues: Sequence[Eigenvalue], work: Work) -> list[Form
     for value in (*(a.value - b.value for a, b in pairwise(eigenvalues)), work.trace):
         if not is_positive(value, positive, nonzero):
             positive.append(value)
+    # The shares are divided by the trace's numerator, whose sign need not follow from that of the trace.
+    if not (is_positive(top := work.trace.numerator, positive, nonzero) or is_nonzero(top, nonzero + positive)):
+        positive.append(work.trace)
     conditions = [compared(value, ">", work.formatter) for value in positive]
     smallest = eigenvalues[-1]
     if work.has_letters and is_positive(-smallest.value, positive, nonzero):

@@ -41,7 +41,7 @@ from solver.algebraic.scalar import Scalar, product, total
 
 _MOST_TERMS = 200
 Nudged = tuple[Collection[int], Scalar]
-_MOST_CELLS_APART = 64
+_MOST_CELLS_APART = 25
 _WORK_PER_NUDGE = 1000
 
 

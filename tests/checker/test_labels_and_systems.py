@@ -1,4 +1,4 @@
-"""What stands beside a claim without being part of it: a label, a quiz's mark, or the next equation of a system."""
+"""What stands beside a claim and changes it: a label, a quiz's mark, a supposition, or the rest of a system."""
 
 import unicodedata
 
@@ -53,6 +53,39 @@ def test_a_bracketed_number_after_a_letter_is_a_label():
 def test_a_statement_that_is_marked_as_false_is_not_accused(mark):
     assert last(f"{PROBLEM}det B = 22") == "wrong"
     assert last(f"{PROBLEM}det B = 22 {mark}") == "given"
+
+
+@pytest.mark.parametrize("mark", [". False", "\nAnswer: false, as a 2 × 2 example shows.", " → X", "  거짓"])
+def test_a_law_that_is_answered_with_false_is_not_accused(mark):
+    law = "(A - B)^2 = A^2 - B^2"
+    assert derive.check(law).verdict == "wrong"
+    assert derive.check(law + mark).claims[0]["status"] == "given"
+
+
+@pytest.mark.parametrize(
+    ("premise", "step"),
+    [
+        ("Suppose AB = BA.\n", "(A - B)(A + B) = A^2 + AB - BA - B^2 = A^2 - B^2"),
+        ("Suppose v and w are orthogonal.\n", "||v + w||^2 = ||v||^2 + ||w||^2"),
+        ("Suppose B^2 = B.\n", "(B + I)v = B^2 v + v"),
+    ],
+)
+def test_a_step_that_may_lean_on_a_supposition_is_only_asked_about(premise, step):
+    assert [last(lead + step) for lead in ("", premise)] == ["wrong", "suspected"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(x - 3)^2 + y^2 = x^2 + (y + 2)^2",
+        "[p q; r s][2 1; 0 2] = [2 1; 0 2][p q; r s]",
+        "k : 2 = 8 : k",
+        "y = 0 or λ = 3\nx^2 = y^2 = 1/2",
+        "A = [1 2; 1 0; 0 2]\nR = [1.4142 1.4142; 0 2.4495]",
+    ],
+)
+def test_a_condition_or_another_use_of_a_letter_is_not_accused(text):
+    assert derive.check(text).verdict != "wrong"
 
 
 def test_a_statement_that_is_marked_as_true_is_checked():

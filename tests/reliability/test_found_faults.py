@@ -201,6 +201,11 @@ def test_eigenvalues_that_coincide_for_one_sign_or_the_other_are_refused(entry):
         derive.eigen(f"0, {entry}, 0; {entry}, 0, 0; 0, 0, {entry}")
 
 
+@pytest.mark.parametrize(("matrix", "share"), [("1/a, 0; 0, 1", "1/(a + 1)"), ("2, 0; 0, 3/b", "/(2b + 3)")])
+def test_a_total_variance_with_a_letter_in_its_divisor_is_assumed_positive(matrix, share):
+    assert share in derive.pca(matrix, theory=False).to_text()
+
+
 def test_the_square_of_what_is_never_negative_comes_out_of_its_root():
     assert "√(a⁴ + 4a² + 4) = a² + 2" in derive.svd("0, -a^2-2; 1, 0").to_text()
 

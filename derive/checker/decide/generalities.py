@@ -188,7 +188,7 @@ class Generalities:
         is_sure = is_sure or (is_explained and not is_usual and self._is_skipped(claim))
         # Of a premise and its copy with the transposes moved, either may have the slip.
         is_sure &= claim.is_step or _untransposed(claim.sides) not in map(_untransposed, self.premises.truth.facts)
-        is_sure &= not (trial.is_of_order and self._is_pieced_together(claim))
+        is_sure &= not (claim.may_be_special or (trial.is_of_order and self._is_pieced_together(claim)))
         is_sure = is_sure and not self._lacks_premise(claim, _flat(textbook)) and not self._is_absorbed(claim)
         mistake = self._mistake(claim) if is_sure or is_explained else None
         why = witness(claim, premises, stated[-1] if is_tested else [*formal, *sure, *doubtful])

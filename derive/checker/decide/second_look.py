@@ -122,7 +122,8 @@ def _is_step(decision: Decision) -> bool:
 
 
 def _revised(decision: Decision, why: Message, is_sure: bool) -> Decision:
-    is_sure &= is_read_firmly(decision)
+    claim = decision.reading and decision.reading.claim
+    is_sure &= is_read_firmly(decision) and not (isinstance(claim, General) and claim.may_be_special)
     if not decision.fails:
         return replace(
             decision, outcome=Outcome(False, why, soft=not is_sure, is_explained=True, is_formal=True), fails=True

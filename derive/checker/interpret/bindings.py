@@ -16,6 +16,7 @@ from derive.checker.interpret.syntax import (
     has_two_signs,
     is_capital,
     is_head,
+    letter_of,
     parts_of,
     sub_of,
     wraps_shift,
@@ -142,7 +143,9 @@ def _answered(here: Here, place: int, heads: tuple[Formula, ...]) -> Link | None
             link = replace(link, asks=True)
     if not is_binding:
         return link
-    effects = (*link.effects, *_bound(here, heads, value, restates))
+    is_open = _is_one_alternative(here)
+    bound = (Forget(here.progress.forget(*heads)),) if is_open else _bound(here, heads, value, restates)
+    effects = (*link.effects, *bound)
     matrix, following = here.progress.in_letters, here.neighbour(1)
     is_rewritten = following is not None and is_matrix(here.shape(following[1][-1]))
     if matrix and head in names_in(matrix) and not (here.free(matrix) or is_rewritten):
@@ -220,6 +223,14 @@ def _pairs(head: Formula, value: Formula) -> list[tuple[Formula, Formula]]:
     if not names:
         return [(head, value)]
     return list(zip(names, parts, strict=True)) if len(names) == len(parts) else []
+
+
+def _is_one_alternative(here: Here) -> bool:
+    """After "x = 0 or λ = 2", neither letter is known to have that value."""
+    before, after = here.neighbour(-1), here.neighbour(1)
+    others = (before if here.statement.joiner == "or" else None, after if after and after[0].joiner == "or" else None)
+    letters = (letter_of(members[0]) for _, members in filter(None, others) if members[1:])
+    return any(letter not in ("", letter_of(here.members[0])) for letter in letters)
 
 
 def _bound(here: Here, heads: tuple[Formula, ...], value: Formula, restates: bool) -> Iterator[Bind]:

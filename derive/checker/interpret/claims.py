@@ -17,6 +17,8 @@ from derive.notation.build import NOUGHT, terms_of
 from derive.notation.indexed import Indexed, symbols_in
 from derive.notation.tree import Big, Derivative, Relation, Sum
 
+_MOST_SUPPOSED = 5
+
 
 def _general(sides: Sides) -> General:
     here, left, right = sides.here, sides.left, sides.right
@@ -43,6 +45,7 @@ def _general(sides: Sides) -> General:
         about=first if sides.place > 1 else left,
         following=with_variables(sides.known, following.sides[1]) if goes_on and following else None,
         is_stale=sides.is_stale,
+        may_be_special=sides.is_under_supposition() or sides.may_be_condition(),
         is_solving=sides.is_solving,
         is_step=sides.place > 1 or (sides.is_formal and sides.is_step),
     )
@@ -139,6 +142,8 @@ def claim_link(sides: Sides) -> Link:
     given = None if is_asked and sides.operator in "<>≤≥" else _reason(sides)
 
     known.last_symbols = sides.symbols
+    if sides.here.is_assumed and not sides.here.is_meant:
+        known.supposed = [*known.supposed[-_MOST_SUPPOSED:], sides.surface[0] | sides.surface[1]]
     effects = tuple(_effects(sides, is_firm))
     # Asked only now, since the link may itself have stated a Lagrangian.
     has_multiplier = bool(sides.families & known.multipliers)

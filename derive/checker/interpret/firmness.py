@@ -14,6 +14,7 @@ from derive.checker.resolve import habits
 from derive.checker.resolve.factors import factors_in, has_gram, unit_in
 from derive.checker.resolve.scope import unsigned
 from derive.checker.resolve.typing import OPAQUE, is_opaque
+from derive.checker.statements import FORMULA
 from derive.notation.build import NOUGHT, factors_of
 from derive.notation.indexed import Definition, Family, Indexed, Over, key_of, symbols_in
 from derive.notation.tree import (
@@ -33,6 +34,7 @@ from derive.notation.tree import (
     Sum,
     Transpose,
     Tuple,
+    children,
     walk,
 )
 from derive.records import lazy
@@ -221,6 +223,20 @@ class Sides:
         has_mark = any(each.indices or each.family.letter not in "kmnpt" for each in raised)
         is_matrix = any(each.but(kind="matrix") in self.known.seen for each in capitals)
         return has_conjugate or has_mark or differentials > 1 or is_matrix or is_fused or any(map(_is_word, products))
+
+    def is_under_supposition(self) -> bool:
+        """Its own sentence supposes something in words, or an equation in its names was only supposed."""
+        words = self.here.before
+        is_in_words = cues.says(words, "supposing") and FORMULA in words and cues.says(words, "copula")
+        return is_in_words or any(each and each <= self.families for each in self.known.supposed)
+
+    def may_be_condition(self) -> bool:
+        """An equation in numbers with brackets on both sides works neither of them out."""
+        inner = ([child for node in walk(side) for child in children(node)] for side in (self.left, self.right))
+        has_brackets = all(any(isinstance(child, Sum) for child in each) for each in inner)
+        is_plain = not any(isinstance(node, Over | Apply | Derivative) for node in walk(self.pair))
+        is_plain &= all(each.family.kind == "scalar" for each in self.symbols)
+        return has_brackets and is_plain and len(self.here.members) == 2
 
     def is_claimed(self) -> bool:
         # What "would" or might "instead" be so is still worked out by algebra.

@@ -40,7 +40,8 @@ def _root(family: Family, stated: Traits) -> Family:
 class Premises:
     """What has been defined and assumed so far. What is `recent` stands under the present heading.
 
-    A family is `seen` once a link has shown it, and `tied` once a fact relates it to others.
+    A family is `seen` once a link has shown it, and `tied` once a fact relates it to others. An equation that is
+    only `supposed`, perhaps to be refuted, is no fact, and just its families are kept.
     """
 
     scope: Scope
@@ -50,6 +51,7 @@ class Premises:
     last_symbols: set[Indexed] = field(default_factory=set)
     recent: set[Formula] = field(default_factory=set)
     facts: list[Families] = field(default_factory=list)
+    supposed: list[set[Family]] = field(default_factory=list)
     tied: set[Family] = field(default_factory=set)
     seen: set[Family] = field(default_factory=set)
     multipliers: set[Family] = field(default_factory=set)
@@ -62,6 +64,7 @@ class Premises:
 
     def change_topic(self) -> None:
         self.recent, self.facts, self.constraints, self.equation, self.eigen_equations = set(), [], [], None, []
+        self.supposed = []
 
     def root(self, family: Family) -> Family:
         if family not in self._roots:

@@ -10,7 +10,7 @@ from derive.checker import cues
 from derive.checker.interpret.progress import SUBJECT, Here, Progress, strength
 from derive.checker.interpret.roles import ANALYSED, OF_DATA, Role
 from derive.checker.interpret.shapes import Shape, cells_of, is_written_out
-from derive.checker.interpret.syntax import inside, is_capital, is_diagonal, is_square, letter_of, sub_of
+from derive.checker.interpret.syntax import inside, is_capital, is_diagonal, is_square, is_triangular, letter_of, sub_of
 from derive.checker.readings import Basis, Bind, Effect, Gives, Letters, Link, Pose, Reading
 from derive.checker.resolve import habits
 from derive.checker.resolve.factors import has_gram
@@ -135,7 +135,7 @@ def posed(here: Here, written: Written) -> Link:
     is_due |= any(map(has_gram, here.members))
     if not named and progress.table and _may_be_analysed(here, shape) and is_due:
         named = tuple(quantities()[each] for each in ANALYSED)
-        written = replace(written, role=Role(firm=not sub_of(head)))
+        written = replace(written, role=Role(firm=not (sub_of(head) or is_triangular(value))))
     is_derived = _is_derived(here, written, named)
     if _is_teachers(here, written):
         progress.is_unnamed = False

@@ -94,6 +94,12 @@ def is_diagonal(value: Formula) -> bool:
     return bool(rows) and all(cell == NOUGHT for i, row in enumerate(rows) for j, cell in enumerate(row) if i != j)
 
 
+def is_triangular(value: Formula) -> bool:
+    """As the R of a QR factorisation is, and no diagonal matrix."""
+    rows = value.rows if isinstance(value, Matrix) and not is_diagonal(value) else ()
+    return bool(rows) and all(cell == NOUGHT for i, row in enumerate(rows) for cell in row[:i])
+
+
 def shows_shift(value: Formula) -> bool:
     """Whether one amount is still to be taken from each entry of its diagonal."""
     diagonal = [row[k] for k, row in enumerate(value.rows) if row[k:]] if isinstance(value, Matrix) else []

@@ -10,7 +10,7 @@ from derive.notation import symbols
 
 _ENTRY, _AMOUNT = r"([a-z](?:_?[0-9]|[₁₂])?)", r"([-−]?[0-9]+)"
 _AFTER_CLAIM, _ENDS_LINE = r"(?:(?<=[0-9\])$가-힣])|(?<=[0-9\])$가-힣]\.)) +", r"(?=[ \t]*(?:\n|\Z))"
-_DENIAL = r"\((?:[X×F]|[Ff]alse|거짓)\)|[✗✘❌]"
+_DENIAL = r"\((?:[X×F]|[Ff]alse|거짓)\)|[✗✘❌]|(?:→|->) [X×]"
 # Each pattern comes with a sign that all its matches show. Most files lack it, and it is far quicker to look for.
 _ANYWHERE = {
     # x : y = 2 : 1
@@ -61,6 +61,11 @@ _ANYWHERE = {
     ("<-|←", r"(?<=\s)(?:<-{2,}|←)(?= *(?:[a-z]{4}|[가-힣]))"): "is",
     # λ = 5 (X) and λ = 9 (O), as in a true-or-false quiz
     (_DENIAL, rf"{_AFTER_CLAIM}(?:{_DENIAL}){_ENDS_LINE}"): ", which is wrong",
+    (
+        "alse|ALSE|거짓",
+        r"(?<=\S)(?:\.\s{1,3}|\s{2,4}|\n| (?:[-–→]|->) )(?:(?:Ans(?:wer)?|정?답) ?: ?)?"
+        r"(?:[Ff]alse|FALSE|거짓)(?=[.,]|[ \t]*(?:\n|\Z))",
+    ): ", which is wrong. ",
     (r"\([O○]\)", rf"{_AFTER_CLAIM}\([O○]\){_ENDS_LINE}"): "",
     ("Sqrt", r"\bSqrt\[([^][]{1,60})\]"): r"sqrt(\1)",
     ("분의", r"(?<![0-9.])([0-9]+)분의 ?([0-9]+)"): r"\2/\1",
