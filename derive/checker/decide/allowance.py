@@ -15,7 +15,7 @@ _PER_SYMBOL_READ = 2100
 _MOST_PER_CLAIM, _ORDINARY_PER_CLAIM = 3_000_000, 60_000
 # To find the mistake in a claim takes many times the work of confirming it.
 _MOST_SEARCHES, _MOST_FAILURES = 500, 1000
-_MOST_ON_NEW_PROBLEMS = 30_000_000
+_MOST_ON_NEW_PROBLEMS = 50_000_000
 
 
 @dataclass
