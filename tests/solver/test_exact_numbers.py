@@ -6,7 +6,7 @@ from solver.algebraic.balls import BeyondBudget, round_rational
 from solver.algebraic.linear import rows_of, shifted
 from solver.algebraic.radicals import square_root
 from solver.algebraic.roots import roots_of
-from solver.algebraic.scalar import Field, Scalar, total
+from solver.algebraic.scalar import Field, Scalar, factors, total
 from solver.eigenspace import gram_schmidt
 from solver.elimination import Reduction
 from solver.large import blocks
@@ -46,3 +46,12 @@ def test_a_jordan_block_has_one_vector():
 def test_work_is_metered():
     with pytest.raises(BeyondBudget):
         (Scalar.letter(Field(budget=1000), "x") + 1) ** 200
+
+
+@pytest.mark.parametrize("count", [8, 200])
+def test_factors_do_not_depend_on_how_many_generators_the_field_has(count):
+    field = Field()
+    a, *_, b, c = (Scalar.letter(field, key) for key in range(count))
+    constant, found = factors((a * c - 2) ** 2 * (b + c) * 6)
+    assert (constant, dict(found)) == (6, {a * c - 2: 2, b + c: 1})
+    assert factors(a.inverse() * 3) == (3, [])

@@ -142,8 +142,7 @@ def claim_link(sides: Sides) -> Link:
     given = None if is_asked and sides.operator in "<>≤≥" else _reason(sides)
 
     known.last_symbols = sides.symbols
-    is_built_in = all(known.scope.assumed.stated.has(family, "orthonormal") for family in sides.families)
-    if sides.here.is_assumed and not (sides.here.is_meant or is_built_in):
+    if sides.supposes:
         known.supposed = [*known.supposed[-_MOST_SUPPOSED:], sides.surface[0] | sides.surface[1]]
     effects = tuple(_effects(sides, is_firm))
     # Asked only now, since the link may itself have stated a Lagrangian.

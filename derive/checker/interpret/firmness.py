@@ -224,11 +224,17 @@ class Sides:
         is_matrix = any(each.but(kind="matrix") in self.known.seen for each in capitals)
         return has_conjugate or has_mark or differentials > 1 or is_matrix or is_fused or any(map(_is_word, products))
 
+    @lazy
+    def supposes(self) -> bool:
+        """Whether it, or the words that lead to it, suppose something of its names that no example will have."""
+        here, words = self.here, self.here.before
+        if cues.says(words, "supposing") and FORMULA in words and cues.says(words, "copula"):
+            return True
+        is_built_in = all(here.scope.assumed.stated.has(family, "orthonormal") for family in self.families)
+        return here.is_assumed and not (here.is_meant or is_built_in)
+
     def is_under_supposition(self) -> bool:
-        """Its own sentence supposes something in words, or an equation in its names was only supposed."""
-        words = self.here.before
-        is_in_words = cues.says(words, "supposing") and FORMULA in words and cues.says(words, "copula")
-        return is_in_words or any(each and each <= self.families for each in self.known.supposed)
+        return self.supposes or any(each and each <= self.families for each in self.known.supposed)
 
     def may_be_condition(self) -> bool:
         """An equation in numbers with brackets on both sides works neither of them out."""

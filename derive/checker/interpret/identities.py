@@ -134,9 +134,10 @@ def _is_firm(here: Here, place: int, left: Formula, right: Formula, letters: Let
         return False
     if here.statement.operators[place - 1] in ORDERS and (known or free_left or free_right):
         return False
-    is_unworked = all(sum(map(has_cells, factors_of(side))) > 1 for side in (left, right))
+    arrays = [sum(bool(cells_of(each)) for each in factors_of(side)) for side in (left, right)]
+    is_unworked = arrays[0] == arrays[1] > 0
     if is_unworked and len(free_left) > 1 and len(here.members) == 2:
-        # XM = MX, written out, asks for the entries of X.
+        # XM = MX, written out or multiplied out, asks for the entries of X.
         return False
     if known and here.is_assumed and place == 1 and not has_cells(right):
         return False
