@@ -81,7 +81,6 @@ def test_a_step_that_may_lean_on_a_supposition_is_only_asked_about(premise, step
         "[p q; r s][2 1; 0 2] = [2 1; 0 2][p q; r s]",
         "[2p, p + 2q; 2r, r + 2s] = [2p + r, 2q + s; 2r, 2s]",
         "Suppose v and w are orthogonal.\n|v + w|^2 = |v|^2 + 2v·w + |w|^2\n||v + w||^2 = ||v||^2 + ||w||^2",
-        "A = [2 0; 3 2]\nThe eigenvalues of A^T A are 16 and 1.\nσ1 = 4\nv1 = (0.894, 0.447), u1 = (0.447, 0.894)",
         "k : 2 = 8 : k",
         "y = 0 or λ = 3\nx^2 = y^2 = 1/2",
         "A = [1 2; 1 0; 0 2]\nR = [1.4142 1.4142; 0 2.4495]",

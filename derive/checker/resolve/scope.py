@@ -57,11 +57,10 @@ class Scope:
 
     @lazy
     def has_svd(self) -> bool:
-        """The words say so, or the part comes to σ₁ after it has worked out AᵀA, or speaks of that."""
+        """The words say so, or the part comes to σ₁ after it has worked out AᵀA."""
         links = [own for own in self.members if own[1:]]
         sought = next((k for k, own in enumerate(links) if Name("σ", "1") in (own[0], *names_in(own[1]))), 0)
         is_shown = any(has_gram(own[0]) and isinstance(own[-1], Matrix) for own in links[:sought])
-        is_shown |= bool(sought) and any(has_gram(own[0]) for own in self.members if not own[1:])
         return cues.says(self.words, "svd") or (
             is_shown and not cues.says(self.words, "pca", "quantity standard-deviation")
         )
