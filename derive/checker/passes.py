@@ -29,7 +29,9 @@ def check_text(work: str | HandIn, setting: Setting | None = None) -> Checked:
     findings, asides = list[Finding](), list[Finding]()
     assumptions: list[Message] = []
     spans = (member.span for each in statements for member in each.members if member.span)
-    allowance = Allowance.after_reading(sum(limits.symbols_to_read(source.text, span) for span in spans))
+    allowance = Allowance.after_reading(
+        sum(limits.symbols_to_read(source.text, span) for span in spans), len(source.text)
+    )
     wanted: dict[str, bool] = {}
     problem: Valuation | None = None
     outline, setter = (setting.outline, setting.setter) if setting else (None, None)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field
 from operator import attrgetter, is_
-from typing import Self
+from typing import Any, Self
 
 from derive.messages import Span
 from derive.records import lazy, record
@@ -286,6 +286,22 @@ def map_children(formula: Formula, change: Callable[[Formula], Formula]) -> Form
         return formula
     nodes = iter(changed)
     return type(formula)(*[_refilled(getattr(formula, name), nodes) for name in _fields(formula)], span=formula.span)
+
+
+def moved(formula: Formula, offset: int) -> Formula:
+    """The same formula, further on in the text."""
+
+    def copy(part: Any) -> Any:
+        if type(part) is tuple:
+            return tuple(map(copy, part))
+        if not isinstance(part, Formula):
+            return part
+        span, own = part.span, [getattr(part, name) for name in _fields(part)]
+        own = [*map(copy, own)] if part._children else own
+        return type(part)(*own, span=span and Span(span.start + offset, span.end + offset))
+
+    made: Formula = copy(formula)
+    return made
 
 
 def substituted(formula: Formula, replacements: dict[Formula, Formula]) -> Formula:

@@ -127,7 +127,7 @@ def test_checking_stops_after_1000_failures(failures, last):
 
 
 def test_a_file_that_runs_out_of_work_is_searched_then_only_confirmed_and_then_left(monkeypatch):
-    monkeypatch.setattr(Allowance, "after_reading", lambda _: Allowance(2_500_000))
+    monkeypatch.setattr(Allowance, "after_reading", lambda *_: Allowance(2_500_000))
     monkeypatch.setattr(allowance, "_RESERVE", 500_000)
     pairs = (f"(A B + {k}A)^T = A^T B^T + {k}A^T\n(A B + {k}A)^T = B^T A^T + {k}A^T\n" for k in range(2, 80))
     report = derive.check("".join(pairs))

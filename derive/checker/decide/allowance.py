@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from derive.checker.decide.state import State
 
-_PER_FILE, _LEAST_PER_FILE, _RESERVE = 370_000_000, 60_000_000, 40_000_000
-_PER_SYMBOL_READ = 2100
+_PER_FILE, _LEAST_PER_FILE, _RESERVE = 350_000_000, 50_000_000, 35_000_000
+_PER_SYMBOL_READ, _PER_CHARACTER_READ = 2100, 100
 _MOST_PER_CLAIM, _ORDINARY_PER_CLAIM = 3_000_000, 60_000
 # To find the mistake in a claim takes many times the work of confirming it.
 _MOST_SEARCHES, _MOST_FAILURES = 500, 1000
@@ -30,8 +30,8 @@ class Allowance:
     on_problems: int = 0
 
     @classmethod
-    def after_reading(cls, symbols: int) -> Allowance:
-        return cls(max(_LEAST_PER_FILE, _PER_FILE - _PER_SYMBOL_READ * symbols))
+    def after_reading(cls, symbols: int, characters: int) -> Allowance:
+        return cls(max(_LEAST_PER_FILE, _PER_FILE - _PER_SYMBOL_READ * symbols - _PER_CHARACTER_READ * characters))
 
     @property
     def seeks_mistakes(self) -> bool:

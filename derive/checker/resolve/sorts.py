@@ -256,10 +256,11 @@ def is_supported(sides: Sequence[Side], sorts: Sorts) -> bool:
 def _changes(sides: Sequence[Side], sorts: Sorts, count: int) -> Iterator[dict[Key, Sort]]:
     """Of this many names, or families of names, a head first."""
     keys = list(dict.fromkeys(key for side in sides for key in side.keys if key[0] != "I"))
-    families = [
-        [key for key in sorts if key[:4] == first and key[4] < 2] for first in dict.fromkeys(key[:4] for key in keys)
-    ]
-    groups = [[key] for key in keys] + [family for family in families if len(family) > 1]
+    families: dict[tuple[object, ...], list[Key]] = {key[:4]: [] for key in keys}
+    for key in sorts:
+        if key[4] < 2 and key[:4] in families:
+            families[key[:4]].append(key)
+    groups = [[key] for key in keys] + [family for family in families.values() if len(family) > 1]
     for chosen in combinations(groups, count) if len(keys) <= _MOST_NAMES or count == 1 else ():
         for new in product(*(_options(group[0], sorts[group[0]]) for group in chosen)):
             yield {key: sort for group, sort in zip(chosen, new, strict=True) for key in group}

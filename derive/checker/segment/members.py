@@ -14,7 +14,7 @@ from derive.messages import Refusal, Span
 from derive.notation import cells, lexer, reader
 from derive.notation.numerals import MOST_DIGITS
 from derive.notation.pairing import Token
-from derive.notation.tree import Arrow, Borrowed, Formula, Product, map_children, walk
+from derive.notation.tree import Arrow, Borrowed, Formula, Product, moved, walk
 from derive.records import record
 
 _MOST_BORROWED = 40
@@ -101,11 +101,6 @@ def _trimmed(text: str, span: Span) -> Span:
     return Span(start, end)
 
 
-def _moved(formula: Formula, offset: int) -> Formula:
-    span = formula.span and Span(formula.span.start + offset, formula.span.end + offset)
-    return map_children(formula, lambda child: _moved(child, offset)).placed(span)
-
-
 @lru_cache(maxsize=1024)
 def _by_itself(written: str) -> tuple[Piece, ...] | None:
     """A class writes the same formulas over and over. None if it has a fault, or what stands around it matters."""
@@ -161,7 +156,7 @@ class MemberReader:
         if not spans[1:] and spans[0].end - spans[0].start < _LONGEST_KEPT:
             span = _trimmed(self.text, spans[0])
             if (kept := _by_itself(self.text[span.start : span.end])) is not None:
-                return [each if isinstance(each, Sign) else _moved(each, span.start) for each in kept]
+                return [each if isinstance(each, Sign) else moved(each, span.start) for each in kept]
         try:
             return self._read(spans)
         except Refusal:
