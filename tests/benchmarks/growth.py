@@ -120,8 +120,7 @@ def parts_and_pages(folder):
 def worst_derivations(folder):
     for name, make in WORST.items():
         (path := Path(folder, "worst.md")).write_bytes(make().encode())
-        rounds = [(_processor_seconds(BASELINE), _processor_seconds([EIGENSTEPS, "check", path])) for _ in range(3)]
-        unit, taken = map(min, zip(*rounds, strict=True))
+        unit, taken = side_by_side([BASELINE, [EIGENSTEPS, "check", path]], rounds=3, seconds=_processor_seconds)
         print(f"{name:34}{taken:6.2f} s: {taken / unit:.0f} imports of SymPy (at most {MOST_IMPORTS})", flush=True)
         yield taken > MOST_IMPORTS * unit
 
