@@ -90,6 +90,12 @@ def test_a_condition_or_another_use_of_a_letter_is_not_accused(text):
     assert derive.check(text).verdict != "wrong"
 
 
+@pytest.mark.parametrize("premise", ["Assume S is symmetric and w^T w = 1.", "Suppose w is the best direction."])
+def test_a_supposition_does_not_excuse_a_wrong_gradient(premise):
+    text = premise + "\nL = w^T S w - λ(w^T w - 1)\n∂L/∂w = 2Sw - {}λw"
+    assert [last(text.format(factor)) for factor in ("2", "")] == ["correct", "wrong"]
+
+
 def test_a_statement_that_is_marked_as_true_is_checked():
     assert [last(f"{PROBLEM}B의 고유값은 {each}이다. (O)") for each in (7, 6)] == ["correct", "wrong"]
 

@@ -229,12 +229,16 @@ class Sides:
         """Whether it, or the words that lead to it, suppose something of its names that no example will have."""
         here, words = self.here, self.here.before
         if cues.says(words, "supposing") and FORMULA in words and cues.says(words, "copula"):
-            return True
+            is_symmetry = cues.leaves_nothing(words, "supposing", "copula", "symmetric", "joining")
+            if not is_symmetry or cues.says(words, "orthogonal"):
+                return True
         is_built_in = all(here.scope.assumed.stated.has(family, "orthonormal") for family in self.families)
         return here.is_assumed and not (here.is_meant or is_built_in)
 
     def is_under_supposition(self) -> bool:
-        return self.supposes or any(each and each <= self.families for each in self.known.supposed)
+        """A gradient is worked out by rule, whatever is supposed of the point."""
+        is_supposed = self.supposes or any(each and each <= self.families for each in self.known.supposed)
+        return is_supposed and not self.is_gradient
 
     def may_be_condition(self) -> bool:
         """An equation in numbers with brackets on both sides works neither of them out."""
