@@ -161,6 +161,8 @@ def test_the_roundings_of_several_terms_add_up(text, holds):
         "The eigenvalues are $λ_{1} = 13, λ_{2} = 8$. For $λ_{1} = 13$ we solve\n"
         "$$\\begin{pmatrix} -4 & 2 \\\\ 2 & -1 \\end{pmatrix}\\begin{pmatrix} x \\\\ y \\end{pmatrix}"
         " = \\begin{pmatrix} 0 \\\\ 0 \\end{pmatrix}$$\n9    2\n2    12",
+        "데이터는 $(0,1), (2,0), (4,4), (6,3)$ 네 개.\nλ = 1: A - λI = [[4,2],[2,1]]\n"
+        "From the first matrix, x = 2y and v1 = (2,1).",
         "Each row is a sample. X = [2 1; -1 1; -1 -2]\nCovariance matrix: C = (1/2)[5 -1 -4; -1 2 -1; -4 -1 5]\n"
         "자료: (1,2), (3,6), (5,4)",
     ],

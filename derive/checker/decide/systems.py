@@ -37,8 +37,9 @@ def spaces(pair: Eigenpair, state: State) -> Iterator[tuple[Rows, Blame]]:
     system, numbers = state.system, state.context.numbers
     whole = state.kernel(pair.rows)
     yield from ((basis, pair.blame) for basis in ([whole] if whole else kernels((), pair.rows, numbers)))
-    if system.rows and len(system.rows[0]) == len(pair.rows):
-        own = kernels((), system.rows, numbers) if system.replaces else kernels(system.rows, pair.rows, numbers)
+    # Equations in another number of entries belong to another problem.
+    if stated := tuple(row for row in system.rows if len(row) == len(pair.rows)):
+        own = kernels((), stated, numbers) if system.replaces else kernels(stated, pair.rows, numbers)
         yield from ((basis, later(pair.blame, system.blame)) for basis in own)
 
 
